@@ -1,0 +1,288 @@
+//! The commands and their flags. Help, completions and the man page come from here.
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::{Limits, Options};
+
+/// See what each LLM provider receives for your tool definitions, and export declarations that keep their meaning.
+///
+/// Without a command, opens the window. Exit 0 is clean, 1 a failed check or a refused export, 2 bad usage or unreadable input.
+#[derive(Parser)]
+#[command(name = "toolprism", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+    /// Add the target in this TOML profile
+    #[arg(long, global = true, value_name = "FILE")]
+    pub profile: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write the declarations for one target
+    Convert(ConvertArgs),
+    /// Report what each target does with each tool
+    Check(CheckArgs),
+    /// Show the tree diff for a target, or compare two documents by meaning
+    Diff(DiffArgs),
+    /// Try a call: does it fit the declaration, and once restored, the tool?
+    Call(CallArgs),
+    /// Find the tool and the line that a provider's error is about
+    Locate(LocateArgs),
+    /// Write what was loaded, as an MCP tools/list result
+    List(Input),
+    /// Stand in for a provider on loopback, and write the tools that a client sends
+    Capture(CaptureArgs),
+    /// List the targets
+    Targets {
+        /// Print this built-in profile, to start your own from
+        #[arg(long, value_name = "NAME")]
+        show: Option<String>,
+    },
+    /// Explain a rule, or list them all
+    Explain {
+        /// The rule's id, as findings give it
+        rule: Option<String>,
+    },
+    /// Write a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man page
+    Man,
+}
+
+#[derive(Args, Clone)]
+pub struct Input {
+    /// Files or folders with tool definitions; - is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Start this MCP server and list its tools
+    #[arg(long, value_name = "COMMAND", help_heading = "MCP servers")]
+    pub mcp: Vec<String>,
+    /// List the tools of the MCP server at this address
+    #[arg(long, value_name = "URL", help_heading = "MCP servers")]
+    pub mcp_url: Vec<String>,
+    /// Send this header to --mcp-url
+    #[arg(long, short = 'H', visible_alias = "mcp-header", value_name = "NAME: VALUE", help_heading = "MCP servers")]
+    pub header: Vec<String>,
+    /// Start this server of the MCP configuration that FILE is
+    #[arg(long, value_name = "NAME", help_heading = "MCP servers")]
+    pub server: Vec<String>,
+    /// Give a server this long for its list
+    #[arg(long, value_name = "SECONDS", default_value_t = crate::live::DEFAULT_TIMEOUT.as_secs() as usize, value_parser = up_to(86_400), help_heading = "MCP servers")]
+    pub timeout: usize,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Conversion")]
+pub struct Choices {
+    /// Also change what is only at risk
+    #[arg(long)]
+    cautious: bool,
+    /// Write recursion out N times where the target cannot express it
+    #[arg(long, value_name = "N", value_parser = up_to(16))]
+    unroll: Option<usize>,
+    /// Send a free-form argument as JSON text where strict mode cannot express it
+    #[arg(long)]
+    json_text: bool,
+    /// What to do about a rejected tool
+    #[arg(long, value_enum, default_value_t = Rejected::Fail)]
+    pub rejected: Rejected,
+    /// Schema levels at which expansion stops
+    #[arg(long, value_name = "N", default_value_t = Limits::default().depth, value_parser = up_to(Limits::MOST_DEPTH))]
+    max_depth: usize,
+    /// Chained references at which expansion stops
+    #[arg(long, value_name = "N", default_value_t = Limits::default().references, value_parser = up_to(Limits::MOST_REFERENCES))]
+    max_refs: usize,
+    /// Nodes that expansion may add to a tool
+    #[arg(long, value_name = "N", default_value_t = Limits::default().nodes)]
+    max_nodes: usize,
+    /// Bytes that expansion may add to a tool
+    #[arg(long, value_name = "N", default_value_t = Limits::default().bytes)]
+    max_bytes: usize,
+}
+
+fn up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+impl Choices {
+    pub fn options(&self) -> Options {
+        Options {
+            cautious: self.cautious,
+            unroll: self.unroll,
+            json_text: self.json_text,
+            non_strict: self.rejected == Rejected::NonStrict,
+            limits: Limits {
+                depth: self.max_depth,
+                references: self.max_refs,
+                nodes: self.max_nodes,
+                bytes: self.max_bytes,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Rejected {
+    /// Export nothing
+    Fail,
+    /// Leave it out
+    Skip,
+    /// Send it without strict mode, and fail if that does not help
+    NonStrict,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Plain {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct WindowArgs {
+    /// The target to show first
+    #[arg(long, value_name = "TARGET")]
+    pub to: Option<String>,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// The target; `toolprism targets` lists them
+    #[arg(long, value_name = "TARGET")]
+    pub to: String,
+    /// Write this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Export only this tool
+    #[arg(long, value_name = "NAME")]
+    pub tool: Vec<String>,
+    /// Write one line
+    #[arg(long)]
+    pub compact: bool,
+    /// Write the request although it passes a provider's limit
+    #[arg(long)]
+    pub allow_over_limit: bool,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+    Sarif,
+    Markdown,
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FailOn {
+    /// A provider refuses a tool as written
+    Refused,
+    /// A declaration's meaning differs from its tool's
+    Changed,
+    /// A tool has no declaration
+    Rejected,
+    /// Nothing
+    None,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The targets, or `all`. Without it the main fourteen are reported, and those that take plain JSON Schema can fail
+    #[arg(long, value_name = "TARGET,…", value_delimiter = ',')]
+    pub to: Vec<String>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    pub format: CheckFormat,
+    /// What fails the check
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "refused,rejected")]
+    pub fail_on: Vec<FailOn>,
+    /// Accept this rule's findings
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+    /// Estimate tokens beside bytes
+    #[arg(long)]
+    pub tokens: bool,
+    /// Show every finding, however many there are
+    #[arg(long, short)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// Show what this target changes. Without it, the two inputs are compared as OLD and NEW
+    #[arg(long, value_name = "TARGET")]
+    pub to: Option<String>,
+    /// Show only this tool
+    #[arg(long, value_name = "NAME")]
+    pub tool: Vec<String>,
+    /// The form of a comparison
+    #[arg(long, value_enum, default_value_t = Plain::Text, conflicts_with = "to")]
+    pub format: Plain,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(Args)]
+pub struct CallArgs {
+    /// The tool, by its own name or the one that the model calls
+    #[arg(long, value_name = "NAME")]
+    pub tool: String,
+    /// The target
+    #[arg(long, value_name = "TARGET")]
+    pub to: String,
+    /// The arguments, as the model would send them; - is standard input
+    #[arg(long, value_name = "JSON")]
+    pub arguments: String,
+    /// The form of the answer
+    #[arg(long, value_enum, default_value_t = Plain::Text)]
+    pub format: Plain,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(Args)]
+pub struct LocateArgs {
+    /// The provider's error, as it was pasted; - is standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub error: String,
+    /// The form of the answer
+    #[arg(long, value_enum, default_value_t = Plain::Text)]
+    pub format: Plain,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct CaptureArgs {
+    /// The loopback port; by default a free one
+    #[arg(long, default_value_t = 0)]
+    pub port: u16,
+    /// Write this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<u32>,
+}

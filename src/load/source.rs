@@ -1,0 +1,114 @@
+//! The text that tools came from, and lines and columns in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::{LoadError, LoadErrorKind};
+
+/// The largest input that is read.
+pub const MAX_BYTES: usize = 256 << 20;
+const BLOCK: usize = 256;
+
+/// A place in a source, counted from 1, with columns in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// How a source was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// JSON, or several JSON values in a row.
+    Json,
+    /// JSON with comments or trailing commas.
+    JsonWithComments,
+    /// YAML.
+    Yaml,
+    /// A printed Python value.
+    Python,
+    /// Values inside other text.
+    Embedded,
+}
+
+/// One decoded input.
+pub struct Source {
+    name: String,
+    pub(super) path: Option<PathBuf>,
+    text: String,
+    /// The byte-order mark that a UTF-8 file began with, if any; `None` for another encoding.
+    pub(super) utf8_prefix: Option<&'static str>,
+    /// Lines above this text, where it is an edited part of a larger file.
+    pub(super) lines_before: usize,
+    lines: OnceLock<Lines>,
+}
+
+struct Lines {
+    starts: Vec<u32>,
+    /// Characters before each block of bytes, so that a column in a huge line is quick to count.
+    characters: Vec<u32>,
+}
+
+impl Source {
+    pub(crate) fn new(name: &str, text: String) -> Self {
+        Self { name: name.to_owned(), path: None, text, utf8_prefix: Some(""), lines_before: 0, lines: OnceLock::new() }
+    }
+
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(LoadError::new(name, LoadErrorKind::TooLarge));
+        }
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let mut source = Self::new(name, text.into_owned());
+        if malformed {
+            return Err(source.error(source.text.find('\u{fffd}'), LoadErrorKind::NotText));
+        }
+        let mark = if bytes.len() > source.text.len() { "\u{feff}" } else { "" };
+        source.utf8_prefix = (encoding == encoding_rs::UTF_8).then_some(mark);
+        Ok(source)
+    }
+
+    /// The file's name as it was given, or what stands for it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file, where the input was one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The decoded text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let bytes = self.text.as_bytes();
+        let characters_in = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let lines = self.lines.get_or_init(|| {
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            let running = bytes.chunks(BLOCK).scan(0, |total, block| {
+                *total += characters_in(block) as u32;
+                Some(*total)
+            });
+            Lines {
+                starts: [0].into_iter().chain(breaks.map(|at| at as u32 + 1)).collect(),
+                characters: [0].into_iter().chain(running).collect(),
+            }
+        });
+        let before = |at: usize| lines.characters[at / BLOCK] as usize + characters_in(&bytes[at - at % BLOCK..at]);
+        let offset = offset.min(bytes.len());
+        let line = lines.starts.partition_point(|&start| start as usize <= offset);
+        Position {
+            line: line + self.lines_before,
+            column: before(offset) - before(lines.starts[line - 1] as usize) + 1,
+        }
+    }
+
+    pub(crate) fn error(&self, offset: Option<usize>, kind: LoadErrorKind) -> LoadError {
+        LoadError { source_name: self.name.clone(), position: offset.map(|offset| self.position(offset)), kind }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `toolprism` program.
+
+fn main() -> std::process::ExitCode {
+    toolprism::cli::main()
+}

@@ -1,0 +1,49 @@
+//! Small helpers for showing users' text as text.
+
+use std::borrow::Cow;
+
+/// Cuts `text` to `most` characters, the last of them an ellipsis.
+pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().skip(most.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some((cut, _)), Some(_)) => format!("{}…", &text[..cut]).into(),
+        _ => text.into(),
+    }
+}
+
+/// Spells out control and direction characters, so that they cannot steer a terminal or reorder a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// "1 tool", "2,048 tools".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// "2,048".
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// "338 B", "1.2 KiB".
+pub fn bytes(count: usize) -> String {
+    match count {
+        0..1024 => format!("{count} B"),
+        1024..1_048_576 => format!("{:.1} KiB", count as f64 / 1024.0),
+        _ => format!("{:.1} MiB", count as f64 / 1_048_576.0),
+    }
+}
+
+/// "; did you mean `x`?", or nothing where no name is near.
+pub(crate) fn suggestion<'n>(typed: &str, names: impl IntoIterator<Item = &'n str>) -> String {
+    let scored = names.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(typed, name), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, name)) if score >= 0.4 => format!("; did you mean `{name}`?"),
+        _ => String::new(),
+    }
+}
