@@ -26,7 +26,7 @@ impl<'a> Meaning<'a> {
             self.list(&[text]),
         ]));
         found.extend(
-            [self.list(&[self.list(&[text])]), self.list(&[scalars[0]])]
+            [self.nested_lists(2), self.list(&[scalars[0]]), self.nested_lists(3)]
                 .into_iter()
                 .chain(stray_keys.then_some(object)),
         );
@@ -63,6 +63,10 @@ impl<'a> Meaning<'a> {
             self.objects(one, plain, stray_keys, depth, &mut found);
         }
         found
+    }
+
+    fn nested_lists(&self, depth: usize) -> Json<'a> {
+        (0..depth).fold(self.string("text"), |inner, _| self.list(&[inner]))
     }
 
     fn strings(&self, schema: Json<'a>, found: &mut Vec<Json<'a>>) {
@@ -160,6 +164,11 @@ impl<'a> Meaning<'a> {
         found: &mut Vec<Json<'a>>,
     ) {
         found.extend(plain.members().iter().take(MOST_PROPERTIES).map(|given| self.with_key(plain, given.key, None)));
+        let undeclared = schema
+            .required()
+            .take(MOST_PROPERTIES)
+            .filter(|name| schema.properties().iter().all(|own| own.key != *name));
+        found.extend(undeclared.map(|name| self.with_key(plain, name, Some(self.nested_lists(2)))));
         let conditions = [If, Then, Else, Not].into_iter().filter_map(|keyword| schema.keyword(keyword));
         let dependents =
             schema.keyword(DependentSchemas).map_or(&[][..], Json::members).iter().map(|entry| entry.value);

@@ -65,6 +65,15 @@ impl Trial {
 }
 
 impl Conversion {
+    /// A small call with the required arguments, as the model would send it.
+    pub fn example_call(&self) -> Value {
+        let arena = Bump::new();
+        let mut meaning = Meaning::of_tool(&arena, self.tool().definition());
+        let objects =
+            meaning.pass.merge(meaning.root, meaning.pass.typed(crate::schema::Types::OBJECT, meaning.root.at));
+        self.as_sent(&meaning.sample(objects).map_or_else(|| serde_json::json!({}), Json::to_value))
+    }
+
     /// Tries a call as the model would send it.
     pub fn try_call(&self, arguments: &Value) -> Trial {
         let arena = Bump::new();

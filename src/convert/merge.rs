@@ -42,11 +42,32 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Merges what one of its keywords stood for into `node`, whose `nullable` and `unevaluated…` reach over that.
+    pub fn merge_beside(&mut self, node: Node<'a>, inner: Json<'a>) -> Json<'a> {
+        let overarching =
+            UNEVALUATED.and(if node.json().is_nullable() { Keywords::of(&[Nullable]) } else { Keywords::default() });
+        let mark = self.mark();
+        let mut merged = self.merge(node.without(overarching).json(), inner);
+        if node.has_any(UNEVALUATED) && !merged.is_false() {
+            let mut own = node.only(UNEVALUATED.without(merged.keywords()));
+            if self.meaning_changed_since(mark) || merged.has(AllOf) || merged.has(Described) {
+                self.describe_unevaluated(&mut own);
+            }
+            merged = Kind::object(self.arena, &[merged.members(), own.members()].concat()).made(node.at);
+        }
+        if node.json().is_nullable() { self.or_null(merged) } else { merged }
+    }
+
     /// `None` where nothing fits both.
     fn merge_nodes(&mut self, mut outer: Node<'a>, mut inner: Node<'a>) -> Option<Json<'a>> {
         // Beside more keywords, `unevaluated…` would see more keys as evaluated.
-        if outer.has_any(CONSTRAINTS.without(Keywords::of(&[Type]))) {
-            self.describe_unevaluated(&mut inner);
+        let evaluates = |node: &Node| node.has_any(CONSTRAINTS.without(Keywords::of(&[Type, Required])));
+        let (outer_evaluates, inner_evaluates) = (evaluates(&outer), evaluates(&inner));
+        for node in [(&mut inner, outer_evaluates), (&mut outer, inner_evaluates)]
+            .into_iter()
+            .filter_map(|(node, mixed)| mixed.then_some(node))
+        {
+            self.describe_unevaluated(node);
         }
         let mut apart = Keywords::default();
         for group in [CONDITION, CONTAINS].into_iter().filter(|group| outer.has_any(*group) && inner.has_any(*group)) {

@@ -89,6 +89,9 @@ pub struct Difference {
     /// A call, in the old tool's terms, on which the two disagree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub witness: Option<Value>,
+    /// The old tool's node, for linking views.
+    #[serde(skip)]
+    pub origin: Origin,
 }
 
 fn effect_or_unknown<S: serde::Serializer>(effect: &Option<Effect>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -217,6 +220,7 @@ impl<'a> Pair<'a> {
                 effect,
                 message,
                 witness,
+                origin: at.input(),
             });
         }
     }

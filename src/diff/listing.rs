@@ -235,6 +235,16 @@ impl Listing {
         steps.into_iter().rev().collect()
     }
 
+    /// The first line of the node with this JSON Pointer.
+    pub fn line_at(&self, pointer: &str) -> Option<usize> {
+        // A node's children follow it, so each step searches on from its parent.
+        let child = |parent: usize, step: &str| {
+            let mut later = self.nodes.iter().enumerate().skip(parent + 1);
+            later.find(|(_, node)| node.parent == Some(parent) && node.step[1..] == *step).map(|(id, _)| id)
+        };
+        Some(self.nodes.get(pointer.split('/').skip(1).try_fold(0, child)?)?.lines.start)
+    }
+
     /// The value of a line's node: a string's own text, or else its JSON.
     pub fn value(&self, line: usize) -> Option<String> {
         let node = self.nodes.get(self.lines.get(line)?.node)?;

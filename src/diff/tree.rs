@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Tag, tags};
 use crate::convert::Conversion;
 use crate::convert::rules::REF_INLINED;
-use crate::json::{Index, Json, Lookup, Member, Origin};
+use crate::json::{Index, Json, Keyword, Lookup, Member, Origin};
 use crate::text::printable;
 
 const BRIEF: usize = 72;
@@ -155,7 +155,8 @@ impl<'a> Builder<'a> {
             return self.leaf(depth, change, &text, [key_at, new.at]);
         }
         let row = self.rows.len();
-        self.leaf(depth, if same_kind.is_some() { Change::Kept } else { Change::Added }, label, [key_at, key_at]);
+        let change = same_kind.map(|_| Change::Kept).or(old.map(|_| Change::Replaced)).unwrap_or(Change::Added);
+        self.leaf(depth, change, label, [key_at, key_at]);
         let empty = crate::json::Kind::Null.at(new.at);
         if new.is_object() {
             self.members(same_kind.unwrap_or(empty), new, depth + 1);
@@ -179,9 +180,14 @@ impl<'a> Builder<'a> {
     }
 
     fn members(&mut self, old: Json<'a>, new: Json<'a>, depth: usize) {
-        let sent = Lookup::new(new.members());
-        let by_origin: FxHashMap<_, _> =
-            new.members().iter().filter(|_| !old.is(new)).map(|member| (member.at, member)).collect();
+        let (written, sent) = (Lookup::new(old.members()), Lookup::new(new.members()));
+        let by_origin: FxHashMap<_, _> = new
+            .members()
+            .iter()
+            .rev()
+            .filter(|member| !old.is(new) && !written.has(member.key) && member.keyword != Keyword::Description)
+            .map(|member| (member.at.input(), member))
+            .collect();
         let mut shown = FxHashSet::default();
         for member in old.members() {
             match sent.get(member.key).or(by_origin.get(&member.at).copied()) {

@@ -140,6 +140,13 @@ impl Tool {
             .filter(|_| matches!(self.format(), Format::Json | Format::JsonWithComments))
     }
 
+    /// Whether an edit of the schema can be saved into the file that it came from.
+    pub fn is_editable_in_place(&self) -> bool {
+        let is_json = matches!(self.format(), Format::Json | Format::JsonWithComments);
+        let is_written = self.definition().schema.is_some_and(|schema| schema.at.offset() < self.source().text().len());
+        is_json && is_written && self.source().path().is_some() && self.source().utf8_prefix.is_some()
+    }
+
     /// The schema's text to edit, and the number of its first line: the file's own, unless it is minified.
     pub fn schema_text(&self) -> (String, usize) {
         let (text, schema) = (self.source().text(), self.definition().schema);

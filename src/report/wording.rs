@@ -72,6 +72,15 @@ pub fn cell(cell: &Cell) -> String {
     }
 }
 
+/// A way out, as a button says it.
+pub fn way_out(way: WayOut) -> &'static str {
+    match way {
+        WayOut::Unroll => "Unroll the recursion",
+        WayOut::JsonText => "Send as JSON text",
+        WayOut::NonStrict => "Send non-strict",
+    }
+}
+
 /// The flag that takes a way out.
 pub fn flag(way: WayOut) -> &'static str {
     match way {

@@ -74,7 +74,7 @@ named! {
         RefConstraints "ref-constraints" "a type or constraint beside `$ref`",
         RefOutsideDefinitions "ref-outside-definitions" "a reference to anything but a top-level definition",
         MixedDefinitions "mixed-definitions" "`$defs` and `definitions` together",
-        BrokenReference "broken-reference" "a reference that leads nowhere",
+        BrokenReference "broken-reference" "a reference that it cannot follow",
         Recursion "recursion" "recursion",
         EndlessRecursion "endless-recursion" "recursion through required properties",
         RootUntyped "root-untyped" "a root without `type: object`",

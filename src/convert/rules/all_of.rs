@@ -56,16 +56,15 @@ impl<'a> Pass<'a> {
         let is_wrapper = member.value.items().len() == 1 && merged.is_unconstrained();
         let mut parts = Vec::new();
         member.value.items().iter().for_each(|part| self.gather_parts(*part, is_wrapper, 0, &mut parts));
-        if !is_wrapper {
-            merged = self.expanded(merged);
-            parts.extend(merged.list(AllOf));
-            merged = if merged.has(AllOf) { self.node(merged).without(Keywords::of(&[AllOf])).json() } else { merged };
+        if !is_wrapper && let Some(reference) = merged.keyword(Ref) {
+            self.gather_parts(self.schema(Ref, reference), false, 0, &mut parts);
+            merged = self.node(merged).without(Keywords::of(&[Ref])).json();
         }
         // Pairing the parts off keeps a long list from being copied once for each of them.
-        while parts.len() > 2 {
+        while parts.len() > 1 {
             parts = parts.chunks(2).map(|pair| if let [a, b] = *pair { self.merge(a, b) } else { pair[0] }).collect();
         }
-        merged = parts.into_iter().fold(merged, |merged, part| self.merge(merged, part));
+        merged = parts.first().map_or(merged, |whole| self.merge_beside(self.node(merged), *whole));
         let mut result = self.node(merged);
         if let Some(left_over) = result.member(AllOf) {
             result.describe(AllOf);

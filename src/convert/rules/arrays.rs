@@ -4,7 +4,8 @@ use super::{Example, Rule};
 use crate::convert::lower::Place;
 use crate::convert::{Effect, Pass};
 use crate::json::Keyword::*;
-use crate::json::{Json, Kind, Member};
+use crate::json::{Json, Keywords, Kind, Member};
+use crate::schema::vocabulary::IN_PLACE;
 use crate::schema::{Node, Types};
 use crate::target::{Basis, Shape};
 
@@ -37,9 +38,7 @@ impl<'a> Pass<'a> {
         }
         if let Some(basis) = self.objects_to(Shape::ArrayWithoutItems, node.at) {
             // With `items`, no item is left unevaluated.
-            let rest = node.get(UnevaluatedItems).filter(|_| {
-                !node.has_any(crate::schema::vocabulary::IN_PLACE) && !node.has(Ref) && !node.has(Contains)
-            });
+            let rest = self.unevaluated_items(*node);
             self.note(
                 &ITEMS_ADDED,
                 node.at,
@@ -51,7 +50,18 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// The schema in `unevaluatedItems`, where it means the same as `items` would.
+    fn unevaluated_items(&self, node: Node<'a>) -> Option<Json<'a>> {
+        node.get(UnevaluatedItems).filter(|_| !node.has_any(IN_PLACE.and(Keywords::of(&[Ref, Contains]))))
+    }
+
     pub(super) fn widen_tuple(&mut self, node: &mut Node<'a>, tuple: Member<'a>, basis: &'a Basis) {
+        if !node.has(Items) {
+            match self.unevaluated_items(*node).and_then(|_| node.take(UnevaluatedItems)) {
+                Some(rest) => node.set(Items, rest.value),
+                None => self.describe_unevaluated(node),
+            }
+        }
         let most = node.get(MaxItems).or(node.json().get(MaxItems.name())).and_then(Json::count).unwrap_or(usize::MAX);
         let positions = tuple.value.items();
         let positions = &positions[..positions.iter().take(most).take_while(|item| !item.is_false()).count()];

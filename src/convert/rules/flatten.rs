@@ -46,6 +46,7 @@ impl<'a> Pass<'a> {
         let Some(union) = node.member(AnyOf) else { return node.json() };
         self.describe_unevaluated(&mut node);
         node.take(AnyOf);
+        let is_root = types == Types::OBJECT;
         let types = types & Types::possible(node.json());
         let mut branches = Vec::new();
         union.value.items().iter().for_each(|branch| self.gather_branches(*branch, types, 0, &mut branches));
@@ -58,7 +59,10 @@ impl<'a> Pass<'a> {
                 (self.joined_literals(&branches, union.at), true)
             }
             _ if branches.iter().any(|branch| branch.is_unconstrained()) => (Kind::Object(&[]).made(union.at), true),
-            _ if present == Types::OBJECT => self.joined_objects(node.json(), &branches, union),
+            // Below the root, a branch that takes any object is better kept than narrowed by the others.
+            _ if present == Types::OBJECT && (is_root || !branches.iter().any(|branch| is_type_only(*branch))) => {
+                self.joined_objects(node.json(), &branches, union)
+            }
             _ => self.joined_values(&branches, present, union),
         };
         let detail = if is_exact { "" } else { ", and the choice between them is now text in the description" };
@@ -114,12 +118,11 @@ impl<'a> Pass<'a> {
 
     /// Keeps what all branches say alike, and describes the union.
     fn joined_values(&mut self, branches: &[Json<'a>], types: Types, union: Member<'a>) -> (Json<'a>, bool) {
-        let only_type = |branch: &&Json| !branch.keywords().meets(CONSTRAINTS.without(Keywords::of(&[Type])));
         let one_type = types.each().count() == 1;
         let mut node =
             if one_type { self.node(self.typed(types, union.at)) } else { Node::empty(self.arena, union.at) };
-        let is_exact =
-            one_type && branches.iter().filter(only_type).any(|branch| Types::declared(*branch) & types == types);
+        let is_exact = one_type
+            && branches.iter().any(|branch| is_type_only(*branch) && Types::declared(*branch) & types == types);
         if types == Types::ARRAY && branches.iter().all(|branch| branch.has(Items) && !branch.has(PrefixItems)) {
             let items: Vec<_> = branches.iter().filter_map(|branch| branch.keyword(Items)).collect();
             node.set(Items, self.union_of(&items, union.at));
@@ -226,6 +229,16 @@ impl<'a> Pass<'a> {
         }
         node.json()
     }
+}
+
+fn is_type_only(schema: Json<'_>) -> bool {
+    let says_nothing = |member: &Member| match member.keyword {
+        AdditionalProperties => member.value.is_unconstrained(),
+        Properties => member.value.members().is_empty(),
+        PropertyNames => is_type_only(member.value) && Types::declared(member.value).meets(Types::STRING),
+        keyword => keyword == Type || !CONSTRAINTS.has(keyword),
+    };
+    schema.members().iter().all(says_nothing)
 }
 
 fn is_literals_only(schema: Json<'_>) -> bool {

@@ -182,7 +182,13 @@ impl<'a> Pass<'a> {
         if unquoted_members(member.value, declared).is_some() && !self.must_change(basis) {
             return None;
         }
-        let basis = if self.must_change(basis) { basis } else { self.profile.shape(Shape::NonStringEnum) };
+        // Members that the repair took out of their quotes were no fault as written.
+        let was_quoted = member.value.items().iter().all(|value| value.at.is_made());
+        let basis = match (was_quoted, self.must_change(basis)) {
+            (true, _) => self.profile.shape(Shape::QuotedEnum),
+            (_, true) => basis,
+            _ => self.profile.shape(Shape::NonStringEnum),
+        };
         let values: Vec<_> =
             member.value.items().iter().copied().filter(|value| declared.meets(Types::of(*value))).collect();
         let is_everything = declared == Types::NULL

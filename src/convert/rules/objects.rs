@@ -10,7 +10,7 @@ use crate::json::Keyword::*;
 use crate::json::{Json, Keywords, Kind, Lookup, Member};
 use crate::schema::vocabulary::{COMBINATORS, IN_PLACE};
 use crate::schema::{Node, Types, pattern, walk};
-use crate::target::{Basis, Shape};
+use crate::target::{Basis, Shape, Standing};
 
 pub(crate) static PROPERTY_DECLARED: Rule = Rule {
     id: "property-declared",
@@ -100,13 +100,17 @@ impl<'a> Pass<'a> {
     }
 
     fn declare_required(&mut self, node: &mut Node<'a>) {
-        if self.profile.shape(Shape::UndeclaredRequired).standing == crate::target::Standing::Accepted {
+        // Closing the object would forbid a required name that it does not list.
+        let closes = self.bars(Shape::OpenObject) && !node.json().is_closed();
+        let shape =
+            if closes && !self.bars(Shape::UndeclaredRequired) { Shape::OpenObject } else { Shape::UndeclaredRequired };
+        if self.profile.shape(shape).standing == Standing::Accepted {
             return;
         }
         let (declared, mut added) = (Lookup::new(node.json().properties()), Vec::new());
         for name in node.json().list(Required) {
             let Some(key) = name.as_str().filter(|key| !declared.has(key)) else { continue };
-            let Some(basis) = self.objects_to(Shape::UndeclaredRequired, name.at) else { continue };
+            let Some(basis) = self.objects_to(shape, name.at) else { continue };
             let rest = node.get(AdditionalProperties);
             let own = rest.filter(|rest| !node.has(PatternProperties) && !rest.is_true());
             let escapes = self.uses.has(UnevaluatedProperties)

@@ -193,15 +193,6 @@ impl<'a> Pass<'a> {
         self.merge_beside(node, inner)
     }
 
-    /// Merges what a keyword stood for into its node, whose `nullable` outranks it.
-    pub(super) fn merge_beside(&mut self, node: Node<'a>, inner: Json<'a>) -> Json<'a> {
-        if !node.json().is_nullable() {
-            return self.merge(node.json(), inner);
-        }
-        let merged = self.merge(node.without(Keywords::of(&[Nullable])).json(), inner);
-        self.or_null(merged)
-    }
-
     pub fn without_local(&self, target: Json<'a>) -> Json<'a> {
         if target.is_object() { self.node(target).without(LOCAL).json() } else { target }
     }

@@ -342,7 +342,12 @@ impl<'a> Pass<'a> {
         else {
             return;
         };
-        let basis = self.profile.shape(shape);
+        let (own, at_root) = (self.profile.shape(shape), self.profile.shape(Shape::RootNotObject));
+        let basis = if shape == Shape::TypeName && node.at == self.homes.root && own.standing < at_root.standing {
+            at_root
+        } else {
+            own
+        };
         if shape == Shape::UpperCaseType && !self.must_change(basis) {
             return;
         }

@@ -148,8 +148,10 @@ impl<'a> Pass<'a> {
         }
         let implied =
             BY_TYPE.iter().filter(|(group, _)| node.has_any(*group)).fold(Types::NONE, |all, (_, types)| all | *types);
-        let is_misplaced =
-            node.has(Items) || !node.json().properties().is_empty() || node.json().required().next().is_some();
+        let is_misplaced = node.has(Items)
+            || node.has(PrefixItems)
+            || !node.json().properties().is_empty()
+            || node.json().required().next().is_some();
         let is_harmless =
             implied.is_empty() && (place == Place::OtherKeys || (place == Place::Items && !self.bars(Shape::Untyped)));
         let misplaced = is_misplaced.then(|| self.objects_to(Shape::MisplacedKeyword, node.at)).flatten();
@@ -169,6 +171,8 @@ impl<'a> Pass<'a> {
             return None;
         }
         self.note(&ANY_VALUE_SPELLED, node.at, Effect::Tighter, basis, "");
+        // What constrains every type has to go before the node stands for only the first.
+        self.keywords(&mut node, place);
         let at = node.at;
         let [string, number, boolean, object, array] =
             [Types::STRING, Types::NUMBER, Types::BOOLEAN, Types::OBJECT, Types::ARRAY].map(|one| self.typed(one, at));

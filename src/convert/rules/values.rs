@@ -55,7 +55,9 @@ impl<'a> Pass<'a> {
                 Shape::OtherFormat
             }
             Pattern => {
-                return self.objection_to_pattern(value.as_str()?, member).or_else(|| self.anchor_pattern(node, member));
+                return self
+                    .objection_to_pattern(value.as_str()?, member)
+                    .or_else(|| self.anchor_pattern(node, member));
             }
             PatternProperties | PropertyNames => {
                 let patterns = value.members().iter().filter(|_| member.keyword == PatternProperties);

@@ -1,0 +1,158 @@
+//! Every colour, font and size, named by purpose.
+
+use std::sync::Arc;
+
+use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2};
+
+use crate::diff::Tone;
+
+pub const CODE_ROW: f32 = 20.0;
+pub const LIST_ROW: f32 = 28.0;
+pub const GAP: f32 = 12.0;
+pub const RADIUS: u8 = 6;
+
+pub struct Colors {
+    pub canvas: Color32,
+    pub panel: Color32,
+    pub line: Color32,
+    pub hover: Color32,
+    pub selected: Color32,
+    pub text: Color32,
+    pub quiet: Color32,
+    pub accent: Color32,
+    pub on_accent: Color32,
+    pub good: Color32,
+    pub changed: Color32,
+    pub bad: Color32,
+    pub key: Color32,
+    pub string: Color32,
+    pub literal: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const DARK: Colors = Colors {
+    canvas: rgb(0x15171b),
+    panel: rgb(0x1b1e25),
+    line: rgb(0x2d323c),
+    hover: rgb(0x242932),
+    selected: rgb(0x27344a),
+    text: rgb(0xe4e7ec),
+    quiet: rgb(0x929caf),
+    accent: rgb(0x6ea8fe),
+    on_accent: rgb(0x0c1626),
+    good: rgb(0x55c48a),
+    changed: rgb(0xe6b450),
+    bad: rgb(0xf0717a),
+    key: rgb(0x9cc3ff),
+    string: rgb(0xb1dc9b),
+    literal: rgb(0xe9b98e),
+};
+
+const LIGHT: Colors = Colors {
+    canvas: rgb(0xffffff),
+    panel: rgb(0xf5f6f8),
+    line: rgb(0xdadee5),
+    hover: rgb(0xeceff3),
+    selected: rgb(0xd8e4f9),
+    text: rgb(0x1b2130),
+    quiet: rgb(0x5b6678),
+    accent: rgb(0x2563d9),
+    on_accent: rgb(0xffffff),
+    good: rgb(0x157f4a),
+    changed: rgb(0x945c00),
+    bad: rgb(0xc22a3a),
+    key: rgb(0x1c4fae),
+    string: rgb(0x2a6e1f),
+    literal: rgb(0xa2480d),
+};
+
+pub fn colors(ui: &Ui) -> &'static Colors {
+    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+impl Colors {
+    pub fn tone(&self, tone: Tone) -> Color32 {
+        match tone {
+            Tone::Rewritten => self.accent,
+            Tone::Warned => self.quiet,
+            Tone::Changed => self.changed,
+            Tone::Stripped | Tone::Rejected => self.bad,
+        }
+    }
+
+    /// A background that only hints at `color`.
+    pub fn wash(&self, color: Color32) -> Color32 {
+        self.canvas.lerp_to_gamma(color, 0.15)
+    }
+}
+
+pub fn body() -> FontId {
+    FontId::proportional(13.0)
+}
+
+pub fn small() -> FontId {
+    FontId::proportional(11.5)
+}
+
+pub fn strong(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("strong".into()))
+}
+
+pub fn code() -> FontId {
+    FontId::monospace(12.5)
+}
+
+pub fn install(context: &egui::Context) {
+    let mut fonts = FontDefinitions::default();
+    let faces: [(&str, &[u8]); 2] = [
+        ("Inter", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
+        ("Inter SemiBold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
+    ];
+    let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
+    for ((name, data), family) in faces.into_iter().zip([FontFamily::Proportional, strong(0.0).family]) {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(data)));
+        fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
+    }
+    context.set_fonts(fonts);
+    for (theme, colors) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
+        context.style_mut_of(theme, |style| {
+            style.text_styles.extend([
+                (TextStyle::Body, body()),
+                (TextStyle::Button, body()),
+                (TextStyle::Small, small()),
+                (TextStyle::Monospace, code()),
+                (TextStyle::Heading, strong(16.0)),
+            ]);
+            style.spacing.item_spacing = vec2(8.0, 6.0);
+            style.spacing.button_padding = vec2(10.0, 5.0);
+            style.spacing.interact_size.y = 26.0;
+            style.interaction.selectable_labels = false;
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+                (colors.canvas, colors.panel, colors.canvas);
+            (visuals.weak_text_color, visuals.hyperlink_color) = (Some(colors.quiet), colors.accent);
+            (visuals.selection.bg_fill, visuals.selection.stroke) = (colors.selected, Stroke::new(1.0, colors.accent));
+            visuals.window_stroke = Stroke::new(1.0, colors.line);
+            visuals.window_corner_radius = CornerRadius::same(10);
+            // A blinking cursor would keep an idle window drawing.
+            visuals.text_cursor.blink = false;
+            let widgets = &mut visuals.widgets;
+            let states = [
+                (&mut widgets.noninteractive, colors.panel, colors.line),
+                (&mut widgets.inactive, Color32::TRANSPARENT, colors.line),
+                (&mut widgets.hovered, colors.hover, colors.quiet),
+                (&mut widgets.active, colors.selected, colors.accent),
+                (&mut widgets.open, colors.hover, colors.quiet),
+            ];
+            for (state, fill, outline) in states {
+                (state.weak_bg_fill, state.bg_fill) =
+                    (fill, if fill == Color32::TRANSPARENT { colors.line } else { fill });
+                (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, outline), Stroke::new(1.5, colors.text));
+                (state.corner_radius, state.expansion) = (CornerRadius::same(RADIUS), 0.0);
+            }
+        });
+    }
+}

@@ -1,0 +1,135 @@
+//! Schemas and calls over a vocabulary so small that random calls often sit on a schema's edges.
+
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use serde_json::{Map, Value, json};
+
+const NAMES: [&str; 3] = ["a", "b", "encrypted"];
+const TYPES: [&str; 7] = ["string", "integer", "number", "boolean", "null", "object", "array"];
+
+fn scalar() -> impl Strategy<Value = Value> {
+    select(vec![
+        json!(null),
+        json!(true),
+        json!(false),
+        json!(0),
+        json!(1),
+        json!(2),
+        json!(3),
+        json!(1.5),
+        json!(""),
+        json!("a"),
+        json!("bb"),
+    ])
+}
+
+fn object_of(values: impl Strategy<Value = Value>) -> impl Strategy<Value = Value> {
+    btree_map(select(&NAMES[..]), values, 0..=3).prop_map(Value::from_iter)
+}
+
+pub fn call() -> impl Strategy<Value = Value> {
+    object_of(
+        scalar().prop_recursive(3, 8, 3, |inner| {
+            prop_oneof![vec(inner.clone(), 0..3).prop_map(Value::from), object_of(inner)]
+        }),
+    )
+}
+
+fn joined(parts: Vec<Value>) -> Value {
+    parts.into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect::<Map<_, _>>().into()
+}
+
+fn plain_keyword() -> impl Strategy<Value = Value> {
+    let bounds = [
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "minLength",
+        "maxLength",
+        "minItems",
+        "maxItems",
+        "minProperties",
+        "maxProperties",
+    ];
+    let others = vec![
+        json!({"pattern": "^a"}),
+        json!({"pattern": "^(?!a)\\p{L}*$"}),
+        json!({"multipleOf": 2}),
+        json!({"uniqueItems": true}),
+        json!({"nullable": true}),
+        json!({"description": "Text"}),
+        json!({"default": null}),
+        json!({"format": "uri"}),
+        json!({"encrypted": true}),
+        json!({"x-order": 1}),
+        json!({"additionalProperties": false}),
+        json!({"dependentRequired": {"a": ["b"]}}),
+        json!({"propertyNames": {"maxLength": 1}}),
+    ];
+    prop_oneof![
+        3 => (select(bounds.to_vec()), 0..3).prop_map(|(keyword, bound)| json!({keyword: bound})),
+        5 => select(others),
+        2 => vec(scalar(), 1..4).prop_map(|values| json!({"enum": values})),
+        1 => scalar().prop_map(|value| json!({"const": value})),
+        1 => subsequence(&NAMES[..], 0..3).prop_map(|names| json!({"required": names})),
+    ]
+}
+
+fn typed() -> impl Strategy<Value = Value> {
+    prop_oneof![
+        8 => select(&TYPES[..4]).prop_map(|name| json!({"type": name})),
+        2 => subsequence(&TYPES[..], 1..4).prop_map(|names| json!({"type": names})),
+        1 => Just(json!({})),
+    ]
+}
+
+fn object(inner: BoxedStrategy<Value>) -> impl Strategy<Value = Value> {
+    (btree_map(select(&NAMES[..]), inner, 1..=3), any::<u8>()).prop_map(|(properties, bits)| {
+        let required: Vec<_> =
+            properties.keys().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, name)| *name).collect();
+        json!({"type": "object", "properties": properties, "required": required})
+    })
+}
+
+fn applicator(inner: BoxedStrategy<Value>) -> impl Strategy<Value = Value> {
+    let single = ["not", "additionalProperties", "items", "contains", "unevaluatedProperties", "unevaluatedItems"];
+    prop_oneof![
+        6 => (select(vec!["anyOf", "oneOf", "allOf"]), vec(inner.clone(), 1..=3)).prop_map(|(keyword, parts)| json!({keyword: parts})),
+        2 => (select(single.to_vec()), inner.clone()).prop_map(|(keyword, schema)| json!({keyword: schema})),
+        1 => (inner.clone(), inner.clone()).prop_map(|(test, then)| json!({"if": test, "then": then})),
+        1 => vec(inner.clone(), 1..3).prop_map(|items| json!({"prefixItems": items})),
+        1 => inner.prop_map(|schema| json!({"patternProperties": {"^a": schema}})),
+    ]
+}
+
+fn schema(references: &'static [&'static str]) -> BoxedStrategy<Value> {
+    let reference = if references.is_empty() {
+        Just(json!({})).boxed()
+    } else {
+        select(references).prop_map(|to| json!({"$ref": to})).boxed()
+    };
+    let leaf = prop_oneof![
+        16 => (typed(), vec(plain_keyword(), 0..3)).prop_map(|(kind, more)| joined([vec![kind], more].concat())),
+        3 => (reference, vec(plain_keyword(), 0..2)).prop_map(|(to, more)| joined([vec![to], more].concat())),
+        1 => any::<bool>().prop_map(Value::from),
+    ];
+    let branch = |inner: BoxedStrategy<Value>| {
+        let array = inner.clone().prop_map(|items| json!({"type": "array", "items": items}));
+        let base = prop_oneof![4 => object(inner.clone()), 2 => array, 3 => applicator(inner.clone())];
+        let more = prop_oneof![3 => plain_keyword(), 1 => applicator(inner)];
+        (base, vec(more, 0..2)).prop_map(|(base, more)| joined([vec![base], more].concat()))
+    };
+    leaf.prop_recursive(3, 10, 3, branch).boxed()
+}
+
+/// A tool's schema, with definitions that it may refer to.
+pub fn root() -> impl Strategy<Value = Value> {
+    let inner =
+        || schema(&["#/$defs/x", "#/$defs/x", "#/$defs/y", "#/$defs/y/properties/a", "#/$defs/y/properties/a", "#"]);
+    let extra = prop_oneof![6 => Just(json!({})), 1 => plain_keyword(), 2 => applicator(object(schema(&[])).boxed())];
+    (object(inner()), extra, schema(&[]), schema(&["#/$defs/x"])).prop_map(|(root, extra, x, a)| {
+        joined(vec![root, extra, json!({"$defs": {"x": x, "y": {"type": "object", "properties": {"a": a}}}})])
+    })
+}

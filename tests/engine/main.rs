@@ -1,0 +1,25 @@
+//! The library, through its public interface.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod generate;
+mod oracle;
+mod promises;
+
+use serde_json::{Value, json};
+use toolprism::{Catalog, Conversion, Converter, Options, Target};
+
+fn catalog(document: &Value) -> Catalog {
+    Catalog::from_bytes("test.json", document.to_string().as_bytes()).unwrap()
+}
+
+fn tool(schema: &Value) -> Catalog {
+    catalog(&json!({"name": "tool", "description": "A tool.", "inputSchema": schema}))
+}
+
+fn convert_with(schema: &Value, target: &str, options: &Options) -> Conversion {
+    Converter::with_options(&tool(schema), &Target::named(target).unwrap(), options).convert(0).unwrap()
+}
+
+fn convert(schema: &Value, target: &str) -> Conversion {
+    convert_with(schema, target, &Options::default())
+}

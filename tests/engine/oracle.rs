@@ -1,0 +1,84 @@
+//! An independent reading of what a schema takes: the `jsonschema` crate, with the dialects spelled out by hand.
+
+use serde_json::{Map, Value, json};
+
+pub struct Oracle {
+    literal: jsonschema::Validator,
+    /// With `additionalProperties: false` taken off objects that list a property, which verdicts ignore.
+    opened: jsonschema::Validator,
+    /// With it put on them.
+    closed: jsonschema::Validator,
+}
+
+fn rewritten(schema: &Value, change: &dyn Fn(Map<String, Value>) -> Value) -> Value {
+    let Some(node) = schema.as_object() else { return schema.clone() };
+    let child = |(key, value): (&String, &Value)| {
+        let value = match (key.as_str(), value) {
+            ("properties" | "patternProperties" | "$defs" | "definitions", Value::Object(named)) => {
+                named.iter().map(|(name, one)| (name, rewritten(one, change))).collect()
+            }
+            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => {
+                parts.iter().map(|one| rewritten(one, change)).collect()
+            }
+            ("items" | "not" | "if" | "then" | "else" | "contains" | "additionalProperties" | "propertyNames", _) => {
+                rewritten(value, change)
+            }
+            ("unevaluatedProperties" | "unevaluatedItems", _) => rewritten(value, change),
+            _ => value.clone(),
+        };
+        (key.clone(), value)
+    };
+    change(node.iter().map(child).collect())
+}
+
+fn plain(mut node: Map<String, Value>) -> Value {
+    node.remove("$schema");
+    if let (Some("enum"), Some(Value::Array(members))) =
+        (node.clone().get("format").and_then(Value::as_str), node.get_mut("enum"))
+    {
+        members.iter_mut().for_each(|member| *member = serde_json::from_str(member.as_str().unwrap()).unwrap());
+    }
+    if node.remove("nullable") != Some(json!(true)) {
+        return node.into();
+    }
+    // Keywords that null passes anyway stay in place, so that pointers into them still resolve.
+    let general = ["type", "enum", "const", "anyOf", "oneOf", "allOf", "not", "if", "then", "$ref"];
+    let moved: Map<_, _> = general.iter().filter_map(|key| node.remove_entry(*key)).collect();
+    node.insert("anyOf".into(), json!([moved, {"type": "null"}]));
+    node.into()
+}
+
+impl Oracle {
+    pub fn new(schema: &Value) -> Self {
+        let with = |closed: Option<bool>| {
+            let change = |mut node: Map<String, Value>| {
+                let lists = node.get("properties").and_then(Value::as_object).is_some_and(|listed| !listed.is_empty());
+                match closed.filter(|_| {
+                    lists && node.get("additionalProperties").is_none_or(|rest| rest.is_boolean() || *rest == json!({}))
+                }) {
+                    Some(true) => node.insert("additionalProperties".into(), false.into()),
+                    Some(false) if node.get("additionalProperties") == Some(&json!(false)) => {
+                        node.remove("additionalProperties")
+                    }
+                    _ => None,
+                };
+                plain(node)
+            };
+            jsonschema::draft202012::options()
+                .should_validate_formats(false)
+                .build(&rewritten(schema, &change))
+                .unwrap_or_else(|error| panic!("{error}: {schema}"))
+        };
+        Self { literal: with(None), opened: with(Some(false)), closed: with(Some(true)) }
+    }
+
+    pub fn takes(&self, call: &Value) -> bool {
+        self.literal.is_valid(call)
+    }
+
+    /// `None` where the answer turns on keys that nothing lists.
+    pub fn takes_regardless(&self, call: &Value) -> Option<bool> {
+        Some(self.takes(call))
+            .filter(|takes| *takes == self.opened.is_valid(call) && *takes == self.closed.is_valid(call))
+    }
+}
