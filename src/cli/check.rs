@@ -60,7 +60,7 @@ pub fn summary(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         padded.collect::<Vec<_>>().join("  ")
     };
     writeln!(out, "{}\n", paint(style::BOLD, report.heading()))?;
-    writeln!(out, "{}", paint(style::QUIET, format!("{:0$}  as written        after conversion", width(0))))?;
+    writeln!(out, "{}", paint(style::QUIET, format!("{}  as written        after conversion", " ".repeat(width(0)))))?;
     writeln!(out, "{}", paint(style::BOLD, line(SUMMARY_COLUMNS)))?;
     rows.iter().try_for_each(|row| writeln!(out, "{}", printable(&line(row.each_ref().map(String::as_str)))))
 }
@@ -107,12 +107,10 @@ fn text(report: Report<'_>, verbose: bool, out: &mut dyn Write) -> io::Result<()
             let shown =
                 if problem.effect == Effect::None && problem.as_is != AsIs::Refused { 1 } else { EXAMPLES_EACH };
             let (examples, others) = problem.tools.split_at(shown.min(problem.tools.len()));
-            for index in examples {
-                let own = report.remarks(*index).into_iter().filter(|remark| remark.finding.rule == problem.rule);
-                own.rev()
-                    .max_by_key(|remark| (remark.fails, remark.finding.effect))
-                    .map_or(Ok(()), |remark| diagnostic(&remark, out))?;
-            }
+            examples
+                .iter()
+                .filter_map(|index| report.example(&problem, *index))
+                .try_for_each(|remark| diagnostic(&remark, out))?;
             if !others.is_empty() {
                 let names: Vec<_> = others.iter().take(20).map(|index| tools[*index].name()).collect();
                 writeln!(
@@ -180,21 +178,28 @@ impl Place<'_> {
     pub fn render(&self, level: Level<'_>, id: &str, message: &str, notes: &[(&str, String)]) -> String {
         let position = self.tool.position(self.origin);
         let title = level.primary_title(printable(&format!("{}: {message}", self.tool.name())).into_owned()).id(id);
-        let mut group = title.element(
-            Origin::path(printable(self.tool.source().name())).line(position.line).char_column(position.column),
-        );
-        if let Some((before, from)) = self.tool.excerpt(self.origin) {
-            let (before, from) = (printable(&before.replace('\t', "  ")).into_owned(), printable(from));
-            let span = before.len()..before.len() + from.trim_end_matches([',', ' ', '{', '[']).len();
-            group = group.element(
-                Snippet::source(before + &from)
-                    .line_start(position.line)
-                    .annotation(AnnotationKind::Primary.span(span).label(self.label)),
-            );
-        }
+        let path = printable(self.tool.source().name());
+        let excerpt = self.tool.excerpt(self.origin);
+        let (group, fragment) = match excerpt.filter(|(before, _)| {
+            before.chars().count() + 1 == position.column && !before.contains(|c: char| c.is_control() && c != '\t')
+        }) {
+            Some((before, from)) => {
+                let from = printable(from);
+                let span = before.len()
+                    ..before.len() + from.trim_end_matches([',', ' ', '{', '[']).len().max(from.len().min(1));
+                let line = Snippet::source(format!("{before}{from}")).path(path).line_start(position.line);
+                (title.element(line.annotation(AnnotationKind::Primary.span(span).label(self.label))), None)
+            }
+            // A snippet counts columns from its own start, so a piece of a long line is shown as a note.
+            None => {
+                let place = Origin::path(path).line(position.line).char_column(position.column);
+                (title.element(place), excerpt.map(|(_, from)| (self.label, clipped(from, 80).into_owned())))
+            }
+        };
         let pointer = (!self.pointer.is_empty()).then(|| ("at", self.pointer.to_owned()));
-        let notes = pointer
+        let notes = fragment
             .iter()
+            .chain(&pointer)
             .chain(notes)
             .map(|(name, text)| Level::NOTE.with_name(*name).message(printable(text).into_owned()));
         Renderer::styled().render(&[group.elements(notes.collect::<Vec<_>>())])

@@ -169,8 +169,9 @@ impl<'a> Job<'a> {
                 }
                 _ => {
                     let (schema, renames) = pass.convert_schema(definition).unzip();
-                    if let Some(needed) =
-                        schema.filter(|_| !pass.references.is_empty()).and_then(|s| pass.relocation_needed(s))
+                    if let Some(needed) = schema
+                        .filter(|_| !pass.references.is_empty() && !pass.homes.is_unsettled)
+                        .and_then(|s| pass.relocation_needed(s))
                     {
                         relocation = needed;
                         continue;
@@ -377,6 +378,8 @@ impl<'a> Pass<'a> {
         }
         if text.is_none_or(str::is_empty) {
             if let Some(basis) = self.objects_to(Shape::NoDescription, at) {
+                let empty = self.profile.shape(Shape::EmptyDescription);
+                let basis = if text.is_some() && empty.standing > basis.standing { empty } else { basis };
                 self.note(&DESCRIPTION_CHANGED, at, Effect::None, basis, "the tool's name stands in for it");
                 text = Some(name);
             } else if let Some(basis) = text.and_then(|_| self.objects_to(Shape::EmptyDescription, at)) {

@@ -149,6 +149,12 @@ impl Note<'_> {
             Subject::ToolName => "this tool's name".to_owned(),
             Subject::ArgumentName => "this argument's name".to_owned(),
         };
+        // The keyword has just been named.
+        let did = if object.trim_matches('`') == self.detail && did.starts_with(&object) {
+            did.replacen(&object, "it", 1)
+        } else {
+            did
+        };
         format!("{target} {verb} {object}; {did}")
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{CentralPanel, Event, Frame, Ui, ViewportCommand};
 
 use super::actions::Action;
-use super::command::Command;
+use super::command::{COMMANDS, Command};
 use super::dialogs::{Dialog, Question};
 use super::document::{Document, Loaded};
 use super::files::Files;
@@ -120,7 +120,7 @@ impl App {
         let remembered = settings.target.as_ref().and_then(|id| shown.iter().find(|target| target.id() == id));
         let target = launch.target.or(remembered.cloned()).unwrap_or_else(|| shown[0].clone());
         let mut app = Self {
-            compare: compare::Compare::new(&settings.compared, &known, &shown),
+            compare: compare::Compare::new(&settings.compared, &known),
             banner: failure.map(|error| Banner { mark: Mark::Bad, text: error.to_string(), offer: None }),
             document: launch.loaded.map(|catalog| Document::new(Loaded::unwatched(catalog), None)),
             settings_path: launch.settings_path,
@@ -171,8 +171,9 @@ impl App {
 
     fn input(&mut self, ui: &Ui) -> Vec<Action> {
         let is_free = self.dialogs.is_empty();
-        let commands = Command::pressed(ui).into_iter().filter(|command| is_free || *command == Command::Quit);
-        let mut actions: Vec<Action> = commands.map(Action::from).collect();
+        // A dialog reads its own keys.
+        let pressed = |command: &Command| (is_free || *command == Command::Quit) && command.is_pressed(ui);
+        let mut actions: Vec<Action> = COMMANDS.iter().map(|entry| entry.0).filter(pressed).map(Action::from).collect();
         let is_typing =
             ui.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ui, id).is_some());
         let closing = ui.input(|input| {

@@ -65,7 +65,9 @@ pub fn paint_row(ui: &Ui, response: &Response, tone: Option<Tone>, selected: boo
         Color32::TRANSPARENT
     };
     ui.painter().rect_filled(rect, 0.0, tone.map_or(plain, |tone| colors.wash(colors.tone(tone))));
-    tone.inspect(|tone| drop(ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colors.tone(*tone))));
+    if let Some(tone) = tone {
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colors.tone(tone));
+    }
     if selected {
         ui.painter().rect_stroke(rect, 0.0, Stroke::new(1.0, colors.accent), egui::StrokeKind::Inside);
     }

@@ -78,10 +78,9 @@ impl Command {
         format!("{} ({})", self.label().trim_end_matches('…'), context.format_shortcut(&self.shortcut()))
     }
 
-    /// The commands whose keys were pressed. A paste arrives as an event of its own.
-    pub fn pressed(context: &egui::Context) -> Vec<Self> {
-        let commands = COMMANDS.iter().map(|entry| entry.0).filter(|command| *command != Self::Paste);
-        commands.filter(|command| context.input_mut(|input| input.consume_shortcut(&command.shortcut()))).collect()
+    /// Takes the key press, if there was one. A paste arrives as an event of its own.
+    pub fn is_pressed(self, context: &egui::Context) -> bool {
+        self != Self::Paste && context.input_mut(|input| input.consume_shortcut(&self.shortcut()))
     }
 }
 

@@ -116,11 +116,10 @@ impl Column {
 }
 
 impl Compare {
-    /// Without remembered columns, it starts with one target of each of the first providers.
-    pub fn new(remembered: &[String], known: &Targets, shown: &[Target]) -> Self {
+    pub fn new(remembered: &[String], known: &Targets) -> Self {
         let mut targets: Vec<_> = remembered.iter().filter_map(|id| known.get(id).ok()).collect();
         if targets.is_empty() {
-            targets = shown.chunk_by(|a, b| a.provider() == b.provider()).take(4).map(|same| same[0].clone()).collect();
+            targets = known.varied();
         }
         Self {
             targets,

@@ -327,7 +327,7 @@ impl Grid<'_> {
         } else if self.filter.as_written {
             "Not refused"
         } else {
-            "Exact (↺ needs restore)"
+            "Exact (↺ restore)"
         };
         ui.paint_line(
             rect.with_min_x(rect.left() + GAP).with_max_x(rect.left() + name_width),
@@ -378,7 +378,7 @@ fn problems(ui: &mut Ui, survey: &Survey, filter: &mut Filter) {
         });
         let (targets, cursor): (Vec<_>, _) = (
             survey.matrix.targets().collect(),
-            survey.problems.iter().position(|problem| Some(problem.rule) == filter.rule),
+            survey.problems.iter().position(|problem| Some((problem.rule, problem.effect)) == filter.rule),
         );
         let events = List { cursor, ..List::new("Findings by rule", survey.problems.len(), LIST_ROW) }.show(
             ui,
@@ -427,7 +427,8 @@ fn problems(ui: &mut Ui, survey: &Survey, filter: &mut Filter) {
             },
         );
         if let Some(index) = events.picked {
-            filter.rule = (cursor != Some(index)).then_some(survey.problems[index].rule);
+            filter.rule =
+                (cursor != Some(index)).then_some((survey.problems[index].rule, survey.problems[index].effect));
         }
     });
 }

@@ -130,6 +130,8 @@ pub fn install(context: &egui::Context) {
             style.spacing.button_padding = vec2(10.0, 5.0);
             style.spacing.interact_size.y = 26.0;
             style.interaction.selectable_labels = false;
+            // Bars that show at rest, so that what lies beyond an edge is not overlooked.
+            (style.spacing.scroll.dormant_handle_opacity, style.spacing.scroll.floating_width) = (0.35, 4.0);
             let visuals = &mut style.visuals;
             (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
                 (colors.canvas, colors.panel, colors.canvas);

@@ -10,9 +10,9 @@ use super::document::Document;
 use super::list::List;
 use super::theme::{self, LIST_ROW, RADIUS, colors};
 use super::widgets::{Mark, Widgets, bar_frame, plain};
-use crate::report::{Cell, wording};
+use crate::report::{Cell, Tally, wording};
 use crate::text::grouped;
-use crate::{Rule, Target, ToolKind, Verdict};
+use crate::{AsIs, Effect, Rule, Target, ToolKind, Verdict};
 
 #[derive(Clone, Default, PartialEq)]
 pub enum Order {
@@ -29,7 +29,9 @@ pub struct Filter {
     /// On the current target in the list, and on any in Overview.
     pub mark: Option<Mark>,
     pub verdict: Option<Verdict>,
-    pub rule: Option<&'static Rule>,
+    pub rule: Option<(&'static Rule, Effect)>,
+    /// Only the tools that the current target refuses as written.
+    pub refused: bool,
     pub order: Order,
     pub as_written: bool,
 }
@@ -67,14 +69,16 @@ impl ToolList {
             let judged = row.map(|row| column.map_or(row, |column| &row[column..=column]));
             (text.is_empty() || tools[*index].name().to_lowercase().contains(&text))
                 && filter.mark.zip(judged).is_none_or(|(mark, cells)| cells.iter().any(|cell| mark_of(cell) == mark))
+                && judged
+                    .filter(|_| filter.refused && target.is_some())
+                    .is_none_or(|cells| cells.iter().any(|cell| cell.as_is == AsIs::Refused))
                 && filter
                     .verdict
                     .zip(row)
                     .is_none_or(|(verdict, cells)| cells.iter().any(|cell| cell.verdict == verdict))
-                && filter
-                    .rule
-                    .zip(row)
-                    .is_none_or(|(rule, cells)| cells.iter().any(|cell| cell.rules.iter().any(|kind| kind.0 == rule)))
+                && filter.rule.zip(row).is_none_or(|(rule, cells)| {
+                    cells.iter().any(|cell| cell.rules.iter().any(|kind| (kind.0, kind.1) == rule))
+                })
         };
         let mut visible: Vec<_> = (0..tools.len()).filter(passes).collect();
         match (&filter.order, survey) {
@@ -97,19 +101,32 @@ impl ToolList {
     }
 
     pub fn panel(&mut self, ui: &mut Ui, scene: &mut Scene<'_>, document: &Document) {
-        let width = (ui.available_width() * 0.165).clamp(150.0, 320.0);
+        let width = (ui.available_width() * 0.165).clamp(176.0, 320.0);
         Panel::left("tools")
             .default_size(width)
-            .size_range(130.0..=ui.available_width() * 0.3)
+            .size_range(130.0..=(ui.available_width() * 0.3).max(130.0))
             .frame(Frame::new().fill(colors(ui).panel))
             .show(ui, |ui| {
                 bar_frame(colors(ui).panel, 9).show(ui, |ui| {
                     self.filter_field(ui, f32::INFINITY);
-                    ui.horizontal(|ui| self.counts(ui, scene));
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.spacing_mut().interact_size.y = 22.0;
+                    if let Some(tally) = scene
+                        .survey
+                        .as_ref()
+                        .and_then(|survey| survey.tallies.get(survey.column(scene.target)?).copied())
+                    {
+                        ui.horizontal(|ui| self.counts(ui, scene, tally));
+                        let refused = ui.quiet_button(
+                            &format!("{} refused as written", grouped(tally.as_is[AsIs::Refused as usize])),
+                            self.filter.refused,
+                        );
+                        self.filter.refused ^= refused.on_hover_text("Show only these").clicked();
+                    }
                     let narrowed = self
                         .filter
                         .rule
-                        .map(|rule| rule.id.to_owned())
+                        .map(|rule| rule.0.id.to_owned())
                         .or(self.filter.verdict.map(|verdict| verdict.to_string()));
                     if narrowed.is_some_and(|by| {
                         ui.add(egui::Button::new(format!("× {by}")).truncate())
@@ -124,12 +141,7 @@ impl ToolList {
             });
     }
 
-    fn counts(&mut self, ui: &mut Ui, scene: &Scene<'_>) {
-        let Some(tally) =
-            scene.survey.as_ref().and_then(|survey| survey.tallies.get(survey.column(scene.target)?).copied())
-        else {
-            return;
-        };
+    fn counts(&mut self, ui: &mut Ui, scene: &Scene<'_>, tally: Tally) {
         let [exact, looser, tighter, drifted, rejected] = tally.verdicts;
         ui.spacing_mut().item_spacing.x = 0.0;
         for (mark, count, word) in [

@@ -113,10 +113,21 @@ impl<'a> Reader<'a> {
 
     fn unbracketed(&mut self) -> Result<(Format, Vec<Json<'a>>), Failure> {
         let text = self.text;
-        let yaml_key = |line: &str| {
-            let key = line.trim_start_matches([' ', '-']).split_once(':').map_or("", |(key, _)| key);
-            key == "name" || TELLTALES.contains(&key)
+        let has_key = |keys: &[&str]| {
+            let key = |line: &'a str| line.trim_start_matches([' ', '-']).split_once(':').map_or("", |(key, _)| key);
+            text.lines().any(|line| keys.contains(&key(line)))
         };
+        // `Request: {'a': None}` is valid YAML too, but would be misread as that.
+        let is_block_yaml = has_key(&["name", "type", "properties", "openapi", "swagger"]);
+        if !is_block_yaml {
+            match self.embedded() {
+                Ok(values) if values.iter().any(|value| shapes::is_recognised(*value)) => {
+                    return Ok((Format::Embedded, values));
+                }
+                Err(failure) if !has_key(&TELLTALES) => return Err(failure),
+                _ => self.parser.repeated.clear(),
+            }
+        }
         let fenced = text.lines().any(|line| line.starts_with("```"));
         let mut well_formed = None;
         if !fenced {
@@ -125,7 +136,7 @@ impl<'a> Reader<'a> {
                     return Ok((Format::Yaml, values));
                 }
                 Ok(values) => well_formed = Some(values).filter(|values| values.iter().all(|v| v.as_str().is_none())),
-                Err(failure) if failure.is_limit() || text.lines().any(yaml_key) => return Err(failure),
+                Err(failure) if failure.is_limit() || is_block_yaml || has_key(&TELLTALES) => return Err(failure),
                 Err(_) => {}
             }
         }

@@ -162,6 +162,7 @@ pub(super) fn tools<'a>(reader: &mut Reader<'a>, values: &[Json<'a>], default_na
     if finder.found.is_empty() {
         let bare = |&schema: &Json<'a>| Definition {
             schema: Some(schema),
+            repeated_keys: finder.repeated_keys(schema),
             ..Definition::new(ToolKind::Function, schema, schema.text("title").unwrap_or(default_name))
         };
         return values.iter().filter(|value| is_schema(**value)).map(bare).collect();
@@ -273,12 +274,16 @@ impl<'a> Finder<'_, 'a> {
             arena,
         );
         definition.fields = fields.into_bump_slice();
-        if !self.reader.parser.repeated.is_empty() {
-            let mut repeated = Vec::new();
-            entry.each_member(&mut |member| repeated.extend(member.marks.repeated.then_some(*member)));
-            definition.repeated_keys = arena.alloc_slice_copy(&repeated);
-        }
+        definition.repeated_keys = self.repeated_keys(entry);
         definition
+    }
+
+    fn repeated_keys(&self, entry: Json<'a>) -> &'a [Member<'a>] {
+        let mut repeated = Vec::new();
+        if !self.reader.parser.repeated.is_empty() {
+            entry.each_member(&mut |member| repeated.extend(member.marks.repeated.then_some(*member)));
+        }
+        self.reader.parser.arena.alloc_slice_copy(&repeated)
     }
 
     /// Bedrock wraps a schema in `json`, some clients send it as text, and PHP writes an empty one as `[]`.

@@ -49,11 +49,7 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             problem.rule.id,
             counted(problem.tools.len(), "tool")
         )?;
-        for remark in
-            problem.tools.iter().take(MOST_EXAMPLES).filter_map(|index| {
-                report.remarks(*index).into_iter().find(|remark| remark.finding.rule == problem.rule)
-            })
-        {
+        for remark in problem.tools.iter().take(MOST_EXAMPLES).filter_map(|index| report.example(&problem, *index)) {
             let place = format!("{}:{} {}", remark.tool.source().name(), remark.finding.line, remark.finding.pointer);
             writeln!(
                 out,

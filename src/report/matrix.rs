@@ -61,7 +61,7 @@ pub struct Tally {
 pub struct Problem {
     /// The rule.
     pub rule: &'static Rule,
-    /// Its gravest effect.
+    /// Its effect. A rule with several effects is several problems.
     pub effect: Effect,
     /// Its gravest risk as written.
     pub as_is: AsIs,
@@ -161,12 +161,15 @@ impl Matrix {
             for (column, &(rule, effect, as_is)) in
                 row.iter().enumerate().flat_map(|(column, cell)| cell.rules.iter().map(move |kind| (column, kind)))
             {
-                let position = problems.iter().position(|problem| problem.rule == rule).unwrap_or_else(|| {
-                    problems.push(Problem { rule, effect, as_is, tools: Vec::new(), columns: Vec::new() });
-                    problems.len() - 1
-                });
+                let position = problems
+                    .iter()
+                    .position(|problem| (problem.rule, problem.effect) == (rule, effect))
+                    .unwrap_or_else(|| {
+                        problems.push(Problem { rule, effect, as_is, tools: Vec::new(), columns: Vec::new() });
+                        problems.len() - 1
+                    });
                 let problem = &mut problems[position];
-                (problem.effect, problem.as_is) = (problem.effect.max(effect), problem.as_is.max(as_is));
+                problem.as_is = problem.as_is.max(as_is);
                 problem.tools.extend((problem.tools.last() != Some(&index)).then_some(index));
                 problem.columns.extend((!problem.columns.contains(&column)).then_some(column));
             }

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Report;
-use crate::convert::{Effect, Finding};
+use super::{Problem, Report};
+use crate::convert::{Converter, Effect, Finding};
 use crate::load::{Format, Tool, ToolKind};
 use crate::target::{AsIs, Target};
 
-const BEFORE: usize = 40;
+const BEFORE: usize = 100;
 const AFTER: usize = 100;
 
 /// One rule at one place in one tool.
@@ -25,16 +25,31 @@ pub struct Remark {
 }
 
 impl Report<'_> {
+    /// The gravest remark on the tool at `index` that belongs to `problem`.
+    pub fn example(self, problem: &Problem, index: usize) -> Option<Remark> {
+        let converters = problem.columns.iter().map(|column| &self.matrix.converters()[*column]);
+        let own = self
+            .remarks_by(converters, index)
+            .into_iter()
+            .filter(|remark| (remark.finding.rule, remark.finding.effect) == (problem.rule, problem.effect));
+        own.rev().max_by_key(|remark| (remark.fails, remark.finding.as_is))
+    }
+
     /// The remarks on the tool at `index`, in the input's order, without those of ignored rules.
     pub fn remarks(self, index: usize) -> Vec<Remark> {
+        self.remarks_by(self.matrix.converters().iter(), index)
+    }
+
+    fn remarks_by<'c>(self, converters: impl Iterator<Item = &'c Converter>, index: usize) -> Vec<Remark> {
         let (mut remarks, mut positions) = (Vec::<Remark>::new(), FxHashMap::default());
-        for conversion in self.matrix.converters().iter().filter_map(|converter| converter.convert(index)) {
+        for conversion in converters.filter_map(|converter| converter.convert(index)) {
             let target = conversion.target();
             for finding in
                 conversion.explained_findings().into_iter().filter(|finding| !self.gate.ignored.contains(&finding.rule))
             {
                 let fails = self.gate.fails(target, finding.rule, finding.effect, finding.as_is);
-                let position = *positions.entry((finding.origin, finding.rule.id)).or_insert(remarks.len());
+                let position =
+                    *positions.entry((finding.origin, finding.rule.id, finding.effect)).or_insert(remarks.len());
                 match remarks.get_mut(position) {
                     None => remarks.push(Remark {
                         tool: conversion.tool().clone(),
@@ -44,9 +59,7 @@ impl Report<'_> {
                     }),
                     Some(known) => {
                         known.targets.extend((!known.targets.contains(target)).then(|| target.clone()));
-                        if (fails, finding.effect, finding.as_is)
-                            > (known.fails, known.finding.effect, known.finding.as_is)
-                        {
+                        if (fails, finding.as_is) > (known.fails, known.finding.as_is) {
                             (known.finding, known.fails) = (finding, fails);
                         }
                     }

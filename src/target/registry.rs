@@ -162,6 +162,11 @@ impl Targets {
         self.listed(&BUILT_IN[..MAIN])
     }
 
+    /// A few targets that differ widely, to compare when the user has chosen none.
+    pub fn varied(&self) -> Vec<Target> {
+        ["gemini", "anthropic", "openai-strict", "openai-responses"].iter().filter_map(|id| self.get(id).ok()).collect()
+    }
+
     /// Every target.
     pub fn all(&self) -> Vec<Target> {
         self.listed(BUILT_IN)

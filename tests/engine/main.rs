@@ -1,9 +1,16 @@
 //! The library, through its public interface.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod cases;
+mod compare;
 mod generate;
+mod limits;
+mod loading;
+mod locate;
 mod oracle;
+mod profiles;
 mod promises;
+mod rules;
 
 use serde_json::{Value, json};
 use toolprism::{Catalog, Conversion, Converter, Options, Target};
@@ -22,4 +29,17 @@ fn convert_with(schema: &Value, target: &str, options: &Options) -> Conversion {
 
 fn convert(schema: &Value, target: &str) -> Conversion {
     convert_with(schema, target, &Options::default())
+}
+
+/// A schema with one required argument, `value`.
+fn with_value(schema: Value) -> Value {
+    json!({"type": "object", "properties": {"value": schema}, "required": ["value"]})
+}
+
+fn sample(name: &str) -> Catalog {
+    Catalog::open(format!("{}/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn rules(conversion: &Conversion) -> Vec<&'static str> {
+    conversion.rules().map(|(rule, _)| rule.id).collect()
 }

@@ -144,12 +144,8 @@ impl<'a> Pass<'a> {
             return None;
         }
         let characters = || values.iter().filter_map(|value| value.as_str()).map(|text| text.chars().count()).sum();
-        // Room is kept for the null that an optional argument gains.
-        let total = self.enum_values + values.len() + usize::from(self.bars(Shape::OptionalProperty));
-        let passed = self.profile.passed(
-            Measure::EnumValues,
-            total - usize::from(self.enum_values == 0 && values.iter().any(|v| v.is_null())),
-        );
+        let total = self.enum_values + values.len();
+        let passed = self.profile.passed(Measure::EnumValues, total);
         let passed = passed.or_else(|| {
             self.profile.passed(Measure::LongEnum, if values.len() >= LONG_ENUM { characters() } else { 0 })
         });

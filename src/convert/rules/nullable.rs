@@ -6,7 +6,7 @@ use crate::json::Keyword::*;
 use crate::json::{Json, Keywords, Kind};
 use crate::schema::vocabulary::{CONSTRAINTS, DEFINITIONS, IN_PLACE};
 use crate::schema::{Node, Types};
-use crate::target::Shape;
+use crate::target::{Measure, Shape};
 
 pub(crate) static NULLABLE_REWRITTEN: Rule = Rule {
     id: "nullable-rewritten",
@@ -52,7 +52,10 @@ impl<'a> Pass<'a> {
             if !branches.iter().any(|branch| is_only_null(*branch)) {
                 node.set(AnyOf, self.array(&[branches, &[null]].concat(), at));
             }
-        } else if node.has_any(IN_PLACE.and(Keywords::of(&[Ref, Const]))) || self.bars(Shape::TypeList) {
+        } else if node.has_any(IN_PLACE.and(Keywords::of(&[Ref, Const])))
+            || self.bars(Shape::TypeList)
+            || (node.has(Enum) && !self.has_room_for_enum_value())
+        {
             let inner = node.only(CONSTRAINTS.and(Keywords::of(&[Format])).without(DEFINITIONS));
             node.remove_all(inner.keywords());
             node.set(AnyOf, self.array(&[Kind::Object(inner.members()).made(at), null], at));
@@ -65,6 +68,13 @@ impl<'a> Pass<'a> {
             }
         }
         node.json()
+    }
+
+    /// Counts one more member against the provider's limit on enum values, if that leaves room.
+    fn has_room_for_enum_value(&mut self) -> bool {
+        let has_room = self.profile.passed(Measure::EnumValues, self.enum_values + 1).is_none();
+        self.enum_values += usize::from(has_room);
+        has_room
     }
 
     /// Where nothing may stand beside `anyOf`, `nullable` moves into a branch.

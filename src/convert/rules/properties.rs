@@ -102,6 +102,9 @@ impl<'a> Pass<'a> {
             let names: Vec<_> =
                 impossible.iter().map(|property| Kind::String(property.key).made(property.at)).collect();
             node.remark(Member::made("forbidden", self.array(&names, impossible[0].at)));
+            if possible.is_empty() {
+                self.prepare_object(node, Place::Inner);
+            }
         }
         true
     }

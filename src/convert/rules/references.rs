@@ -16,7 +16,7 @@ const TREE: &str = r##"{"type":"object","properties":{"name":{"type":"string"},"
 pub(crate) static REF_INLINED: Rule = Rule {
     id: "ref-inlined",
     label: "inlined",
-    did: "{} was inlined with its meaning kept",
+    did: "`{}` was inlined",
     what: "Writes a reference's target in its place, merged with the keywords beside it.",
     why: "Dropping the reference would leave `{}`, and the model would never see the fields that it is validated against.",
     example: Example::Input("gemini", ANSWER),

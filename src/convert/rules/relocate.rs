@@ -29,7 +29,7 @@ pub(crate) static REF_MOVED: Rule = Rule {
 pub(crate) static DEFINITIONS_REMOVED: Rule = Rule {
     id: "definitions-removed",
     label: "not needed",
-    did: "nothing refers to `{}` any more, so it was removed",
+    did: "`{}` is no longer needed",
     what: "Removes definitions once their uses are inlined, and unused ones that the target would refuse.",
     why: "They add nothing to the meaning.",
     example: Example::Input(
@@ -156,6 +156,9 @@ impl<'a> Pass<'a> {
 
     /// Records a reference that stays, and points it at its target's home.
     pub fn keep_reference(&mut self, node: &mut Node<'a>, place: Place) {
+        if self.homes.is_unsettled {
+            return;
+        }
         let relocating = self.homes.relocation != Relocation::None;
         if relocating && place != Place::Root {
             self.remove_definitions(node);
@@ -177,7 +180,8 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn remove_definitions(&mut self, node: &mut Node<'a>) {
-        for member in node.members().iter().filter(|member| SECTIONS.has(member.keyword)) {
+        let is_inlined = !self.homes.is_unsettled;
+        for member in node.members().iter().filter(|member| is_inlined && SECTIONS.has(member.keyword)) {
             let basis = if member.at.is_made() { Basis::NONE } else { self.profile.keyword(member.keyword) };
             self.note_on(&DEFINITIONS_REMOVED, *member, Effect::None, basis);
         }
@@ -188,6 +192,10 @@ impl<'a> Pass<'a> {
     pub(super) fn lower_definitions(&mut self, root: &mut Node<'a>) {
         let sections: Vec<_> = root.members().iter().filter(|member| SECTIONS.has(member.keyword)).copied().collect();
         let definitions = || sections.iter().flat_map(|section| section.value.members());
+        if self.homes.is_unsettled {
+            // Nothing is sent, but what the provider would refuse in them is still worth saying.
+            return definitions().for_each(|definition| _ = self.lower(definition.value, Place::Inner));
+        }
         let mut waiting: FxHashMap<_, _> =
             definitions().map(|definition| (definition.value.at.input(), *definition)).collect();
         let mut lowered = FxHashMap::default();

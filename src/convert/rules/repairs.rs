@@ -14,7 +14,7 @@ use crate::target::{Basis, Shape};
 pub(crate) static MARKER_STRIPPED: Rule = Rule {
     id: "marker-stripped",
     label: "marker stripped",
-    did: "the marker, which only the Responses API knows, was stripped",
+    did: "the Responses-only marker was stripped",
     what: "Removes the keyword `encrypted` at every depth. An argument or definition of that name stays, \
            and so does that key inside `const`, `default`, `enum` and `examples`.",
     why: "Codex sets it for OpenAI's Responses API. Google answers 400, and some other hosts return empty arguments.",
@@ -374,8 +374,10 @@ impl<'a> Pass<'a> {
                 );
             }
             None => {
+                // An unknown name still claims some type. A map of plain data claims none, so nothing is lost.
+                let claims_a_type = !member.value.is_object() || !member.value.is_unconstrained();
                 node.describe(Type);
-                self.note_on(&VALUE_UNREADABLE, member, Effect::Looser, basis);
+                self.note_on(&VALUE_UNREADABLE, member, Effect::Looser.when(claims_a_type), basis);
             }
         }
     }

@@ -37,6 +37,10 @@ const MOST_REPEATED_TEXT: usize = 2048;
 /// Copies this small cannot add up to more than a constant times the input.
 const FREE_COPY: usize = 200;
 
+fn lacks_type(branch: &Json<'_>) -> bool {
+    branch.is_object() && !branch.has(Type) && (!branch.has(AnyOf) || branch.list(AnyOf).iter().any(lacks_type))
+}
+
 impl<'a> Pass<'a> {
     pub fn one_of(&mut self, node: Node<'a>) -> Option<Json<'a>> {
         let member = node.member(OneOf)?;
@@ -130,7 +134,6 @@ impl<'a> Pass<'a> {
 
     /// Lends untyped branches their parent's type, and the properties that they require.
     fn type_branches(&mut self, node: Node<'a>, union: Member<'a>) -> Option<Json<'a>> {
-        let lacks_type = |branch: &Json| branch.is_object() && !branch.has(Type);
         let kind = node
             .get(Type)
             .filter(|_| self.bars(Shape::MisplacedKeyword) && union.value.items().iter().any(lacks_type))?;

@@ -10,6 +10,7 @@ use crate::gui::actions::Action;
 use crate::gui::app::Scene;
 use crate::gui::bars::request_finding;
 use crate::gui::code::{gutter, paint_code, paint_row};
+use crate::gui::command::Command;
 use crate::gui::document::Document;
 use crate::gui::files::Purpose;
 use crate::gui::jobs::Derived;
@@ -173,10 +174,9 @@ impl Export {
         let files: Option<Vec<_>> =
             current.and_then(|all| all.iter().map(file).collect()).filter(|files: &Vec<_>| !files.is_empty());
         footer(ui, "Close", |ui| {
-            scene.on_click(
-                ui.primary("Save…", files.is_some()),
-                Action::Pick(Purpose::Export(files.clone().unwrap_or_default())),
-            );
+            let saves = ui.primary("Save…", files.is_some()).on_hover_text(Command::Save.hint(ui)).clicked()
+                || Command::Save.is_pressed(ui);
+            scene.actions.extend(files.clone().filter(|_| saves).map(|files| Action::Pick(Purpose::Export(files))));
             let previewed = files.as_ref().and_then(|files| files.get(self.previewed));
             if ui
                 .add_enabled(

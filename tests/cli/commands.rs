@@ -1,0 +1,254 @@
+//! Each command's output, messages and exit code.
+
+use serde_json::json;
+
+use crate::Scratch;
+
+#[test]
+fn convert_fails_closed_and_says_the_ways_out() {
+    let scratch = Scratch::new();
+    scratch.write("out.json", "before");
+    let run = scratch.run("convert tour.json --to gemini -o out.json");
+    assert_eq!((run.code, run.out.as_str(), scratch.read("out.json").unwrap().as_str()), (1, "", "before"));
+    insta::assert_snapshot!(run.err);
+}
+
+#[test]
+fn convert_writes_the_same_to_a_file_and_says_what_to_restore() {
+    let scratch = Scratch::new();
+    let printed = scratch.run("convert tour.json --to openai-strict --rejected skip --compact");
+    assert_eq!((printed.code, printed.out.lines().count()), (0, 1));
+    insta::assert_snapshot!(printed.err);
+    assert_eq!(scratch.run("convert tour.json --to openai-strict --rejected skip --compact -o out.json").code, 0);
+    assert_eq!(scratch.read("out.json"), Some(printed.out));
+    assert_eq!(
+        scratch.run("convert tour.json --to anthropic --tool ping --tool spawn_agent").names(),
+        ["spawn_agent", "ping"]
+    );
+}
+
+#[test]
+fn an_input_is_never_written_over() {
+    let scratch = Scratch::new();
+    let (before, run) =
+        (scratch.read("tour.json"), scratch.run("convert . --to cursor --rejected skip -o ./tour.json"));
+    assert_eq!((run.code, scratch.read("tour.json")), (2, before));
+    assert!(run.err.contains("is an input"));
+}
+
+#[test]
+fn bad_usage_and_bad_input_exit_2_with_one_message() {
+    let scratch = Scratch::new();
+    scratch.write("cut.json", "{\"tools\": [\n{\"name\"");
+    let lines = [
+        "check cut.json",
+        "convert tour.json --to gemni",
+        "convert tour.json --to gemini --tool pong",
+        "check tour.json --ignore at-rsk",
+        "explain nonsense",
+        "list",
+        "diff tour.json",
+    ];
+    let runs = lines.map(|line| scratch.run(line));
+    assert!(
+        runs.iter()
+            .chain([&scratch.run("check missing.json")])
+            .all(|run| run.code == 2 && run.out.is_empty() && run.err.lines().count() == 1)
+    );
+    insta::assert_snapshot!(runs.map(|run| run.err).concat());
+}
+
+#[test]
+fn check_shows_source_lines() {
+    let scratch = Scratch::new();
+    scratch.write("one.json", &scratch.run("convert tour.json --to openai-responses --tool send_report").out);
+    insta::assert_snapshot!(scratch.run("check one.json --to gemini").out);
+}
+
+#[test]
+fn check_json_has_the_promised_fields() {
+    let report = Scratch::new().run("check tour.json --to gemini,openrouter --format json --tokens").json();
+    let gemini = &report["tools"][0]["targets"]["gemini"];
+    assert_eq!(
+        [&gemini["as_is"], &gemini["verdict"], &gemini["needs_restore"], &gemini["renamed_arguments"]],
+        [&json!("refused"), &json!("looser"), &json!(false), &json!({})]
+    );
+    let finding = gemini["findings"].as_array().unwrap().iter().find(|finding| finding["effect"] == "looser").unwrap();
+    assert_eq!(
+        [&finding["pointer"], &finding["line"], &finding["column"], &finding["evidence"]],
+        [&json!("/properties/score/multipleOf"), &json!(17), &json!(13), &json!("documented")]
+    );
+    assert_eq!(finding["witness"], json!({"answer": {}, "score": 0.25}));
+    assert!(
+        gemini["size"]["estimated_tokens"].as_u64().unwrap() > 20
+            && report["tools"][2]["targets"]["gemini"]["declaration"].is_null()
+    );
+    assert_eq!(
+        (&report["request_findings"]["gemini"], &report["request_findings"]["openrouter"][0]["rule"]),
+        (&json!([]), &json!("host-unknown"))
+    );
+    assert_eq!(report["verified"], json!({"conversion": true, "arguments": true, "provider": false}));
+}
+
+#[test]
+fn what_fails_a_check() {
+    let scratch = Scratch::new();
+    scratch.write("t.json", r#"{"type": "object", "properties": {"n": {"type": "number", "multipleOf": 2}}}"#);
+    let expected = [
+        ("", 0),
+        ("--to gemini", 1),
+        ("--to all", 1),
+        ("--to gemini --fail-on rejected", 0),
+        ("--to kiro", 0),
+        ("--to kiro --fail-on changed", 1),
+        ("--to gemini --ignore constraint-described", 0),
+    ];
+    expected
+        .iter()
+        .for_each(|(flags, code)| assert_eq!(scratch.run(&format!("check t.json {flags}")).code, *code, "{flags}"));
+    assert!(scratch.run("check t.json").out.contains("only the targets that take plain JSON Schema"));
+}
+
+#[test]
+fn users_text_stays_text_in_every_report() {
+    let (scratch, nasty) = (Scratch::new(), "\u{1b}[31m<script>x</script>|[a](http://e.example)");
+    let tool = json!({"name": nasty, "description": nasty, "inputSchema": {"type": "object", "properties": {nasty: {"type": "number", "multipleOf": 2, nasty: 1}}}});
+    scratch.write("t.json", &json!({"api_key": "hunter2", "tools": [tool, {"type": "mcp", "authorization": "hunter2"}], "token": "hunter2"}).to_string());
+    for line in [
+        "check t.json",
+        "check t.json --format json",
+        "check t.json --format sarif",
+        "diff t.json --to gemini",
+        "diff t.json tour.json",
+        "convert t.json --to anthropic",
+    ] {
+        let run = scratch.run(line);
+        assert!(run.out.contains("script") && !(run.out + &run.err).contains(['\u{1b}']), "{line}");
+        assert!(!scratch.run(line).out.contains("hunter2"), "{line}");
+    }
+    for format in ["html", "markdown"] {
+        let page = scratch.run(&format!("check t.json --format {format}")).out;
+        assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("hunter2"));
+    }
+    assert!(!scratch.run("check t.json --format markdown").out.contains("[a](http"));
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let scratch = Scratch::new();
+    let coloured = |variables: &[(&str, &str)]| {
+        scratch
+            .command(&["check", "tour.json"])
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
+    };
+    assert_eq!(
+        [coloured(&[]), coloured(&[("CLICOLOR_FORCE", "1")]), coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")])],
+        [false, true, false]
+    );
+}
+
+#[test]
+fn sarif_puts_each_finding_on_its_line() {
+    let log = Scratch::new().run("check tour.json --to gemini --format sarif").json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    assert_eq!(
+        result["locations"][0]["physicalLocation"],
+        json!({"artifactLocation": {"uri": "tour.json"}, "region": {"startLine": 11, "startColumn": 13}})
+    );
+    assert_eq!(
+        (&result["level"], &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"]),
+        (&json!("error"), &json!("marker-stripped"))
+    );
+}
+
+#[test]
+fn the_tree_diff_and_the_comparison() {
+    let scratch = Scratch::new();
+    insta::assert_snapshot!("tree_diff", scratch.run("diff tour.json --to gemini").out);
+    scratch.write("sent.json", &scratch.run("convert tour.json --to gemini --rejected skip").out);
+    let changed = scratch.run("diff tour.json sent.json");
+    insta::assert_snapshot!("comparison", changed.out);
+    assert_eq!((changed.code, scratch.run("diff sent.json sent.json").code), (1, 0));
+    assert_eq!(scratch.run("diff tour.json sent.json --format json").json()["tools"][2]["verdict"], "removed");
+}
+
+#[test]
+fn call_restores_and_validates() {
+    let call = |arguments| {
+        Scratch::new().piped(
+            &[
+                "call",
+                "tour.json",
+                "--tool",
+                "ticket_update",
+                "--to",
+                "openai-strict",
+                "--arguments",
+                "-",
+                "--format",
+                "json",
+            ],
+            arguments,
+        )
+    };
+    let fits = call(r#"{"id": 1, "assignee": null, "label": {"text": null}}"#);
+    assert_eq!(
+        (fits.code, fits.json()),
+        (0, json!({"fits_declaration": true, "restored": {"id": 1, "label": {}}, "fits_tool": true, "errors": []}))
+    );
+    let fails = call(r#"{"id": "one"}"#);
+    assert_eq!((fails.code, &fails.json()["fits_tool"], call("{").code), (1, &json!(false), 2));
+}
+
+#[test]
+fn locate_lands_on_the_line() {
+    let error = "Unknown name \"multipleOf\" at 'tools[0].function_declarations[93].parameters.properties[3].value': Cannot find field.";
+    let scratch = Scratch::new();
+    insta::assert_snapshot!(scratch.piped(&["locate", "tour.json", "--error", error], "").out);
+    assert_eq!(scratch.run("locate tour.json --error nothing --format json").code, 1);
+}
+
+#[test]
+fn files_folders_standard_input_and_profiles() {
+    let scratch = Scratch::new();
+    scratch.write("dir/a.yaml", "- name: from_yaml\n  parameters: {type: object}\n");
+    scratch.write("dir/package.json", r#"{"name": "x", "version": "1"}"#);
+    let run = scratch.piped(&["list", "dir", "-"], r#"{"name": "piped", "input_schema": {}}"#);
+    assert_eq!((run.names(), run.err.contains("package.json")), (vec!["from_yaml".into(), "piped".into()], true));
+    scratch.write("mine.toml", &scratch.run("targets --show cursor").out.replace("id = \"cursor\"", "id = \"mine\""));
+    assert!(scratch.run("convert dir --to mine --profile mine.toml").json()["mcpTools"].is_array());
+    assert_eq!(scratch.run("--profile mine.toml targets").out.lines().count(), 29);
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_success() {
+    let scratch = Scratch::new();
+    let mut child = scratch.command(&["list", "-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    std::io::Write::write_all(&mut child.stdin.take().unwrap(), scratch.read("tour.json").unwrap().as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_the_verdicts_go_to_the_terminal() {
+    let scratch = Scratch::new();
+    let run = scratch.run("tour.json");
+    assert!(run.code == 0 && run.err.starts_with("no window") && run.out.contains("marker stripped"), "{}", run.err);
+    assert_eq!(scratch.run("").code, 2);
+}
+
+#[test]
+fn explanations_completions_and_the_man_page() {
+    let scratch = Scratch::new();
+    assert!(scratch.run("explain ref-inlined").out.contains("Example, for `gemini`"));
+    assert!(
+        scratch.run("completions bash").out.contains("--allow-over-limit")
+            && scratch.run("man").out.contains(".TH toolprism")
+    );
+}

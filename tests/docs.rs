@@ -1,0 +1,16 @@
+//! The generated pages of the manual are not stale.
+#![allow(clippy::unwrap_used)]
+
+use toolprism::report::manual;
+
+#[test]
+fn generated_pages_are_current() {
+    for (name, page) in [("rules.md", manual::rules_page()), ("targets.md", manual::targets_page())] {
+        let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &page).unwrap();
+        }
+        let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        assert!(committed == page, "docs/{name} is stale; run UPDATE_DOCS=1 cargo test --test docs");
+    }
+}

@@ -1,0 +1,90 @@
+//! Two documents compared by meaning.
+
+use serde_json::{Value, json};
+use toolprism::diff::{Outcome, compare, compare_tools};
+use toolprism::{Catalog, Converter, ExportOptions, Targets};
+
+use crate::oracle::Oracle;
+use crate::{catalog, sample, tool, with_value};
+
+#[test]
+fn verdicts_follow_meaning_and_not_spelling() {
+    let document = |value: Value| {
+        let mut schema = with_value(value);
+        schema["$defs"] = json!({"n": {"type": "integer", "minimum": 1}, "list": {"type": "array", "items": {"$ref": "#/$defs/list"}}});
+        schema
+    };
+    let (number, list) = (json!({"$ref": "#/$defs/n"}), json!({"$ref": "#/$defs/list"}));
+    let pairs = [
+        (number.clone(), json!({"exclusiveMinimum": 0, "type": "integer"}), Outcome::Exact),
+        (json!({"type": ["string", "null"]}), json!({"type": "string", "nullable": true}), Outcome::Exact),
+        (list.clone(), json!({"type": "array", "items": list}), Outcome::Exact),
+        (number.clone(), json!({}), Outcome::Looser),
+        (json!({"anyOf": [{"type": "string"}, number]}), json!({"type": "string"}), Outcome::Tighter),
+        (json!({"enum": ["a", "b"]}), json!({"enum": ["b", "c"]}), Outcome::Drifted),
+        (
+            json!({"type": "string", "pattern": "^(a|aa)$"}),
+            json!({"type": "string", "pattern": "^aa?$"}),
+            Outcome::Unknown,
+        ),
+    ];
+    for (old, new, expected) in pairs {
+        let (old, new) = (document(old), document(new));
+        let comparison = compare_tools(&tool(&old).tools()[0], &tool(&new).tools()[0]);
+        assert_eq!(comparison.verdict, expected, "{old} -> {new}");
+        let witnesses: Vec<_> = comparison.findings.iter().filter_map(|finding| finding.witness.as_ref()).collect();
+        assert_eq!(witnesses.is_empty(), matches!(expected, Outcome::Exact | Outcome::Unknown));
+        assert!(witnesses.iter().all(|call| Oracle::new(&old).takes(call) != Oracle::new(&new).takes(call)));
+    }
+}
+
+#[test]
+fn tools_pair_under_prefixes_and_shortenings() {
+    let named = |names: &[&str]| catalog(&names.iter().map(|name| json!({"name": name, "inputSchema": {}})).collect());
+    let old = named(&["get", "user.get", "gone", "open_every_valve_in_the_selected_zone_slowly"]);
+    let new =
+        named(&["mcp__srv__user_get", "fresh", "mcp__srv__get", "mcp__srv__open_every_valve_in_the_sel_1a2b3c4d"]);
+    let positions: Vec<_> = compare(&old, &new, &[]).iter().map(|one| (one.positions, one.verdict)).collect();
+    let paired = |old, new| ((Some(old), Some(new)), Outcome::Exact);
+    assert_eq!(
+        positions,
+        [
+            paired(0, 2),
+            paired(1, 0),
+            ((Some(2), None), Outcome::Removed),
+            paired(3, 3),
+            ((None, Some(1)), Outcome::Added)
+        ]
+    );
+}
+
+#[test]
+fn it_says_who_newly_refuses_a_tool() {
+    let [old, new] = [json!({"type": "string", "enum": ["a"]}), json!({"type": "string", "const": "a"})]
+        .map(|value| tool(&with_value(value)));
+    let comparison = &compare(&old, &new, &Targets::default().main())[0];
+    assert_eq!(
+        (comparison.verdict, comparison.newly_refused.join(" ")),
+        (Outcome::Exact, "gemini vertex antigravity antigravity-claude".into())
+    );
+}
+
+#[test]
+fn the_tour_and_its_own_conversion_compare_as_check_says() {
+    let tour = sample("tour.json");
+    for target in Targets::default().main() {
+        let export = Converter::new(&tour, &target)
+            .export(&ExportOptions { skip_rejected: true, ..Default::default() })
+            .unwrap();
+        let comparisons = compare(&tour, &Catalog::from_bytes("out", &export.json).unwrap(), &[]);
+        for conversion in export.written {
+            let found = comparisons[conversion.index()].verdict.to_string();
+            assert!(
+                found == conversion.verdict().to_string()
+                    || (found == "unknown" && conversion.tool().name() == "search_orders"),
+                "{target:?} {}: {found}",
+                conversion.tool().name()
+            );
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! Opening, inspecting, surveying, comparing and exporting.
+
+use std::io::Write;
+
+use egui::{Event, Key, Modifiers};
+use toolprism::{Catalog, Converter, ExportOptions, Target};
+
+use crate::{TOUR, Window};
+
+#[test]
+fn the_start_page_opens_samples_pastes_and_typed_paths() {
+    let mut window = Window::with(&[]);
+    window.click("marker.json");
+    window.see("at_every_depth, exact");
+    window.harness.event(Event::Paste(r#"{"name": "订单 🧾", "inputSchema": {}}"#.into()));
+    window.see("订单 🧾, exact, needs restore");
+    std::fs::write(window.path("tour.json"), TOUR).unwrap();
+    window.press(Modifiers::COMMAND, Key::O);
+    window.type_path("tour.json");
+    window.see("tour.json · 9 tools · watching");
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_bad_one_keeps_what_was_there() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let mut window = Window::with(&[]);
+    for (name, text, expected) in
+        [("tour.json", TOUR, "walk_tree, rejected"), ("cut.json", "{\"tools\": [", "is cut off")]
+    {
+        std::fs::write(window.path(name), text).unwrap();
+        let file = std::sync::Arc::new(Dropped(window.path(name)));
+        window.harness.input_mut().dropped_files.push(file);
+        window.see(expected);
+    }
+    assert!(window.shows("walk_tree, rejected"));
+}
+
+#[test]
+fn a_selection_shows_in_every_pane() {
+    let mut window = Window::tour();
+    window.click("marker-stripped at /message/encrypted");
+    assert!(
+        window.is_selected("Input 11: \"encrypted\": true") && window.is_selected("− encrypted: true, marker stripped")
+    );
+    window.click("Output 11: \"enum\"");
+    assert!(window.is_selected("\"verdict\": { \"enum\""));
+    window.click("Input 14: \"answer\"");
+    assert!(window.is_selected("Output 6: \"answer\"") && window.is_selected("ref-inlined at /answer/$ref"));
+    window.click("Copy pointer");
+    assert_eq!(window.copied.as_deref(), Some("/properties/answer"));
+    window.click("Copy value");
+    assert_eq!(window.copied.as_deref(), Some(r##"{ "$ref": "#/$defs/Answer" }"##));
+    window.click("Copy");
+    window.until("the declaration", |window| window.copied.as_ref().unwrap().contains("\"name\": \"send_report\""));
+}
+
+#[test]
+fn the_tree_diff_folds_and_the_keyboard_walks_it() {
+    let mut window = Window::tour();
+    assert!(!window.shows("type: \"boolean\""));
+    window.click("encrypted, unchanged");
+    window.see("type: \"boolean\", kept");
+    window.press(Modifiers::NONE, Key::ArrowLeft);
+    assert!(!window.shows("type: \"boolean\""));
+    window.press(Modifiers::NONE, Key::F7);
+    assert!(window.is_selected("→ $ref #/$defs/Answer"));
+    window.press(Modifiers::SHIFT, Key::F7);
+    assert!(window.is_selected("− encrypted: true"));
+    window.press(Modifiers::COMMAND, Key::F);
+    window.fill("Find", "MULTIPLEof");
+    window.see("1 of 4, in your schema");
+    assert!(window.is_selected("Input 17"));
+    window.press(Modifiers::NONE, Key::F1);
+    window.see("Next change");
+}
+
+#[test]
+fn a_rejection_shows_its_chain_and_its_ways_out() {
+    let mut window = Window::tour();
+    window.click("walk_tree, rejected");
+    window.see("Reference chain");
+    window.click("Unroll the recursion: looser");
+    window.see("walk_tree, looser");
+    window.click("Back to the defaults");
+    window.see("Not sent to Gemini");
+    window.click("Use Gemini JSON: exact");
+    window.see("Sent to Gemini JSON");
+}
+
+#[test]
+fn a_witness_can_be_tried() {
+    let mut window = Window::tour();
+    window.click("Try this call");
+    window.see("Does not fit your tool");
+    assert!(window.shows("Fits the declaration"));
+    window.fill("Arguments", r#"{"answer": {}, "score": 1}"#);
+    window.see("Fits your tool");
+}
+
+#[test]
+fn the_overview_filters_sorts_and_opens_a_cell() {
+    let mut window = Window::tour();
+    window.click("Overview");
+    window.see("2 of 9 tools");
+    window.click("Sort by Tool");
+    assert!(window.node("import_remote").rect().top() < window.node("send_report").rect().top());
+    window.click("free-form: 1 tool");
+    assert!(window.shows("set_headers on Gemini") && !window.shows("ping on Gemini"));
+    window.click("Show all tools");
+    window.click("As written");
+    window.fill("Filter tools", "spawn");
+    assert!(!window.shows("ping on Gemini"));
+    window.click("spawn_agent on Vertex: refused");
+    window.see("Sent to Vertex");
+    assert!(window.is_selected("spawn_agent, exact"));
+}
+
+#[test]
+fn compare_shows_targets_and_a_request_side_by_side() {
+    let mut window = Window::tour();
+    window.press(Modifiers::COMMAND, Key::Num3);
+    window.see("encrypted: marker stripped, marker stripped, marker stripped, kept");
+    window.click("As JSON");
+    window.see("Anthropic: exact 2: \"type\": \"object\"");
+    window.click("Only differences");
+    window.see("− multipleOf: 0.5, now only described");
+    std::fs::write(
+        window.path("sent.json"),
+        r#"{"name": "mcp__x__send_report", "inputSchema": {"properties": {"answer": {}}, "required": ["answer"]}}"#,
+    )
+    .unwrap();
+    window.click("Add a captured request…");
+    window.click("From a file…");
+    window.type_path("sent.json");
+    window.see("In the request, as mcp__x__send_report: looser");
+}
+
+#[test]
+fn export_fails_closed_and_then_writes_the_bytes_of_convert() {
+    let mut window = Window::tour();
+    window.click("Export…");
+    window.see("Nothing is exported for Gemini");
+    assert!(window.shows("walk_tree is rejected") && !window.shows("Preview 1:"));
+    window.click("Leave them out");
+    window.click("Export ping: yes");
+    window.see("6 tools");
+    window.click("Copy to clipboard");
+    window.click("Save…");
+    window.type_path("tour.json");
+    window.see("is an input");
+    window.click("OK");
+    window.click("Save…");
+    window.type_path("out.json");
+    window.see("Saved");
+    let options = ExportOptions { skip_rejected: true, tools: Some((0..8).collect()), ..ExportOptions::default() };
+    let expected =
+        Converter::new(&Catalog::from_bytes("t", TOUR.as_bytes()).unwrap(), &Target::named("gemini").unwrap())
+            .export(&options)
+            .unwrap()
+            .json;
+    assert_eq!(
+        (window.read("out.json").into_bytes(), window.copied.clone().unwrap().into_bytes()),
+        (expected.clone(), expected)
+    );
+}
+
+#[test]
+fn several_targets_export_to_a_file_each_and_say_what_needs_restoring() {
+    let mut window = Window::with(&[("t.json", r#"{"name": "a.b", "inputSchema": {}}"#)]);
+    window.click("Export…");
+    window.see("Preview 1:");
+    window.click("Anthropic");
+    window.click("For Anthropic");
+    window.see("Calls to 1 tool need restoring");
+    window.click("Save…");
+    window.type_path("out.json");
+    window.see("Saved");
+    assert!(
+        window.read("out.gemini.json").contains("\"a.b\"") && window.read("out.anthropic.json").contains("\"a_b\"")
+    );
+}
+
+#[test]
+fn a_report_is_saved_and_an_existing_file_is_replaced_only_on_request() {
+    let mut window = Window::tour();
+    std::fs::write(window.path("report.md"), "before").unwrap();
+    ["Menu", "Save a report", "Markdown"].into_iter().for_each(|label| window.click(label));
+    window.type_path("report.md");
+    window.see("already exists");
+    assert_eq!(window.read("report.md"), "before");
+    window.click("Replace");
+    window.see("Saved");
+    assert!(window.read("report.md").starts_with("## toolprism: 9 tools"));
+}
+
+#[test]
+fn an_error_leads_to_its_line() {
+    let mut window = Window::tour();
+    window.click("Find an error");
+    window.fill(
+        "Error text",
+        "tools.57.custom.input_schema: input_schema does not sup\nport oneOf, allOf, or anyOf at the top level",
+    );
+    window.click("Show search_orders");
+    window.see("Sent to Anthropic");
+    assert!(window.is_selected("\"oneOf\": ["));
+}
+
+#[test]
+fn a_configuration_lists_its_servers_and_a_failed_start_is_explained() {
+    let mut window = Window::with(&[(
+        "mcp.json",
+        r#"{"mcpServers": {"files": {"command": "no-such-program-here", "env": {"KEY": "hunter2"}}}}"#,
+    )]);
+    window.see("KEY=••• no-such-program-here");
+    window.click("Start files");
+    window.see("could not be started");
+    window.click("Connect");
+    window.fill("Command or address", "another-missing-program --flag");
+    window.click("List the tools");
+    window.see("another-missing-program could not be started");
+}
+
+#[test]
+fn a_captured_request_opens() {
+    let mut window = Window::with(&[]);
+    window.click("Connect");
+    window.click("Start listening");
+    window.click("Copy");
+    let body = r#"{"tools": [{"name": "caught", "input_schema": {}}]}"#;
+    let mut stream =
+        std::net::TcpStream::connect(window.copied.as_ref().unwrap().trim_start_matches("http://")).unwrap();
+    write!(stream, "POST /v1/messages HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    window.see("caught, exact");
+}
+
+#[test]
+fn choices_are_remembered_and_damaged_settings_are_not_fatal() {
+    let mut window = Window::tour();
+    std::fs::write(window.path("mine.toml"), "format = 1\nid = \"mine\"\nextends = \"openai\"\n").unwrap();
+    window.press(Modifiers::COMMAND, Key::Comma);
+    window.click("Ollama");
+    window.click("Add a provider…");
+    window.type_path("mine.toml");
+    window.see("Sent to mine");
+    window.until("the workers", |window| !window.harness.state().as_ref().unwrap().is_busy());
+    window.harness.state().as_ref().unwrap().remember();
+    let stored = window.read("settings/settings.json");
+    assert!(stored.contains("\"ollama\"") && !stored.contains("send_report"));
+
+    let mut window = Window::start(window.folder, Vec::new());
+    window.click(&window.path("tour.json").display().to_string());
+    window.see("Sent to mine");
+    window.until("the workers", |window| !window.harness.state().as_ref().unwrap().is_busy());
+    std::fs::write(window.path("settings/settings.json"), "{\"size\": [").unwrap();
+    let tour = window.path("tour.json");
+    Window::start(window.folder, vec![tour]).see("Sent to Gemini");
+}
+
+#[test]
+fn an_idle_window_asks_for_no_frame() {
+    let mut window = Window::tour();
+    window.see("tokens (estimate)");
+    window.until("rest", |window| {
+        !window.harness.state().as_ref().unwrap().is_busy() && !window.harness.ctx.has_requested_repaint()
+    });
+    window.step();
+    assert!(!window.harness.ctx.has_requested_repaint());
+}
