@@ -74,6 +74,7 @@ impl Window {
             unit: MouseWheelUnit::Point,
             delta: vec2(0.0, if n % 60 < 50 { -450.0 } else { 450.0 }),
             phase: TouchPhase::Move,
+            source: egui::MouseWheelSource::Wheel,
             modifiers: Modifiers::NONE,
         };
         let mut times: Vec<_> = (0..120)

@@ -82,7 +82,20 @@ impl<'a> Pass<'a> {
             return never(node.at);
         }
         if node.has_any(UNEVALUATED) && self.changed_since(mark, before).is_some() {
+            // Describing the lowered form would quote its descriptions again at every level.
+            node.edit(|member| {
+                Some(
+                    before
+                        .keyword_member(member.keyword)
+                        .filter(|_| UNEVALUATED.has(member.keyword))
+                        .map_or(member, |written| *written),
+                )
+            });
             self.describe_unevaluated(&mut node);
+        }
+        if before.has(OneOf) && !node.has(OneOf) && node.has(AnyOf) {
+            // The `oneOf` gave way only now, and the rules for `anyOf` have not seen it yet.
+            return self.lower(node.json(), place);
         }
         if place == Place::Root {
             self.finish_root(&mut node);

@@ -148,6 +148,9 @@ impl<'a> Pass<'a> {
         let (in_ours, in_theirs) = (Lookup::new(ours), Lookup::new(theirs));
         let pairs = ours.iter().map(|own| (own, in_theirs.get(own.key).map(|other| other.value).or(their_rest)));
         let pairs = pairs.chain(theirs.iter().filter(|other| !in_ours.has(other.key)).map(|other| (other, our_rest)));
+        for (rest, others) in [(our_rest, theirs), (their_rest, ours)] {
+            rest.filter(|rest| rest.is_object()).map(|rest| self.spend_copies(rest, others.len(), rest.at));
+        }
         let closed = [our_rest, their_rest].into_iter().flatten().any(Json::is_false);
         let merged = pairs.map(|(property, other)| {
             property.with(other.map_or(property.value, |other| self.merge(property.value, other)))
@@ -166,6 +169,9 @@ impl<'a> Pass<'a> {
         let length = outer.json().list(PrefixItems).len().max(inner.json().list(PrefixItems).len());
         if length == 0 || !outer.has_any(POSITIONS) || !inner.has_any(POSITIONS) {
             return;
+        }
+        for node in [*outer, *inner] {
+            node.get(Items).map(|rest| self.spend_copies(rest, length - node.json().list(PrefixItems).len(), rest.at));
         }
         let item = |node: &Node<'a>, position: usize| {
             node.json()

@@ -23,8 +23,8 @@ struct Contents<'a> {
     format: Format,
     definitions: Vec<Definition<'a>>,
     stand_ins: Vec<u32>,
-    /// Keys that were given twice outside any tool.
-    repeated: Vec<Member<'a>>,
+    /// What was not read, and why.
+    passed_over: Vec<(Member<'a>, &'static str)>,
 }
 
 self_cell!(
@@ -47,7 +47,14 @@ impl Document {
                 read(storage, &mut reader).map_err(|f| storage.source.error(f.offset, f.kind))?;
             let inside: usize = definitions.iter().map(|definition| definition.repeated_keys.len()).sum();
             let repeated = if reader.parser.repeated.len() > inside { reader.parser.repeated } else { Vec::new() };
-            Ok(Contents { format, definitions, stand_ins: reader.stand_ins, repeated })
+            let repeated = repeated.into_iter().map(|key| (key, "is given twice, and only its last value was read"));
+            let superseded = reader.superseded.into_iter().map(|list| (list, "was not read, as `tools` replaces it"));
+            Ok(Contents {
+                format,
+                definitions,
+                stand_ins: reader.stand_ins,
+                passed_over: repeated.chain(superseded).collect(),
+            })
         });
         document.map(Arc::new)
     }
@@ -225,11 +232,10 @@ impl Catalog {
         let contents = document.borrow_dependent();
         let tools: Arc<[Tool]> =
             (0..contents.definitions.len()).map(|index| Tool { document: document.clone(), index }).collect();
-        let notice = |member: &Member| {
-            let (name, line) = (tools[0].source().name(), tools[0].position(member.at).line);
-            format!("{name} gives the key {:?} twice (line {line}); only the last value was read", member.key)
+        let notice = |(member, what): &(Member, &str)| {
+            format!("{}:{}: `{}` {what}", tools[0].source().name(), tools[0].position(member.at).line, member.key)
         };
-        let notices = contents.repeated.iter().take(20).map(notice).collect();
+        let notices = contents.passed_over.iter().take(20).map(notice).collect();
         Ok(Self { tools, notices })
     }
 

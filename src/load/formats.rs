@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::{Format, LoadErrorKind, jsonc, python, shapes, yaml};
-use crate::json::{Json, Origin, ParseError, Parser, Syntax};
+use crate::json::{Json, Member, Origin, ParseError, Parser, Syntax};
 
 /// Keys that only tool definitions have. Broken text that holds one is an error, never skipped.
 const TELLTALES: [&str; 6] =
@@ -42,11 +42,13 @@ pub(super) struct Reader<'a> {
     pub parser: Parser<'a>,
     /// The offset in the text that each such origin points at.
     pub stand_ins: Vec<u32>,
+    /// Lists in the deprecated `functions` of a request that has `tools` too.
+    pub superseded: Vec<Member<'a>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(arena: &'a Bump, text: &'a str) -> Self {
-        Self { text, parser: Parser::new(arena), stand_ins: Vec::new() }
+        Self { text, parser: Parser::new(arena), stand_ins: Vec::new(), superseded: Vec::new() }
     }
 
     /// A copy of `value` whose nodes all have distinct origins, and point at `place` or else where they did.

@@ -201,8 +201,13 @@ impl<'a> Finder<'_, 'a> {
         // A request's own list comes before copies of it in the conversation.
         let is_list =
             |member: &&Member| LISTS.contains(&member.key) && member.value.items().iter().any(|v| v.is_object());
+        let has_tools = value.members().iter().filter(is_list).any(|member| member.key == "tools");
         for member in value.members().iter().filter(is_list) {
-            self.list(member.value.items());
+            if has_tools && member.key == "functions" {
+                self.reader.superseded.push(*member);
+            } else {
+                self.list(member.value.items());
+            }
         }
         let is_speech = |member: &Member| {
             matches!(member.key, "content" | "text") && value.get("role").or(value.get("type")).is_some()

@@ -98,6 +98,8 @@ fn no_entry_of_a_list_is_dropped() {
             ToolKind::Malformed(_)
         ]
     ));
+    let both = load(r#"{"functions": [{"name": "old"}], "tools": [{"name": "new"}]}"#).unwrap();
+    assert_eq!((both.tools().len(), both.tools()[0].name(), both.notices().len()), (1, "new", 1));
     assert_eq!(load(r#"{"tools": [{"name": "a"}], "tools": [{"name": "b"}]}"#).unwrap().notices().len(), 1);
 }
 

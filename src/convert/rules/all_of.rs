@@ -35,8 +35,10 @@ impl<'a> Pass<'a> {
         };
         let is_untyped =
             |part: &Json| !part.keywords().meets(COMBINATORS.and(LITERALS).and(Keywords::of(&[Type, Ref])));
-        let is_involved =
-            |part: Json| part.keywords().meets(OBJECT.and(COMBINATORS)) || Types::declared(part) == Types::OBJECT;
+        let is_involved = |part: Json| {
+            part.keywords().meets(OBJECT.and(COMBINATORS).and(Keywords::of(&[Ref])))
+                || Types::declared(part) == Types::OBJECT
+        };
         let shapes = [
             (Shape::Untyped, parts.iter().any(is_untyped)),
             (Shape::MisplacedKeyword, parts.iter().any(is_untyped)),

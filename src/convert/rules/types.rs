@@ -6,7 +6,7 @@ use crate::convert::pass::never;
 use crate::convert::{Effect, Pass};
 use crate::json::Keyword::*;
 use crate::json::{Json, Keywords, Kind, Origin};
-use crate::schema::vocabulary::{BY_TYPE, COMBINATORS, LITERALS};
+use crate::schema::vocabulary::{BY_TYPE, COMBINATORS, CONSTRAINTS, LITERALS};
 use crate::schema::{Node, Types};
 use crate::target::{Basis, Shape};
 
@@ -173,6 +173,9 @@ impl<'a> Pass<'a> {
         self.note(&ANY_VALUE_SPELLED, node.at, Effect::Tighter, basis, "");
         // What constrains every type has to go before the node stands for only the first.
         self.keywords(&mut node, place);
+        for &member in node.members().iter().filter(|member| CONSTRAINTS.has(member.keyword)) {
+            self.describe_constraint(&mut node, member, basis);
+        }
         let at = node.at;
         let [string, number, boolean, object, array] =
             [Types::STRING, Types::NUMBER, Types::BOOLEAN, Types::OBJECT, Types::ARRAY].map(|one| self.typed(one, at));

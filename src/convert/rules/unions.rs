@@ -38,7 +38,7 @@ const MOST_REPEATED_TEXT: usize = 2048;
 const FREE_COPY: usize = 200;
 
 fn lacks_type(branch: &Json<'_>) -> bool {
-    branch.is_object() && !branch.has(Type) && (!branch.has(AnyOf) || branch.list(AnyOf).iter().any(lacks_type))
+    !branch.is_false() && !branch.has(Type) && (!branch.has(AnyOf) || branch.list(AnyOf).iter().any(lacks_type))
 }
 
 impl<'a> Pass<'a> {
@@ -216,6 +216,12 @@ impl<'a> Pass<'a> {
         if all_disjoint(&self.references, alone, lowered.value.items())
             && !self.refers_to_changed(self.schema(OneOf, union.value))
         {
+            return true;
+        }
+        if node.has(AnyOf) && self.bars_keyword(AllOf) {
+            self.take_back(mark);
+            *node = before;
+            self.describe_constraint(node, union, basis);
             return true;
         }
         let exact = all_disjoint(&self.references, before.json(), union.value.items());
