@@ -3,11 +3,15 @@
 use std::fmt;
 
 use bumpalo::Bump;
+use rayon::prelude::*;
 
 use super::declaration::wrapped;
 use super::{Conversion, Converter, Effect, RequestFinding, Verdict};
 use crate::json::{Json, Kind, Member, Origin};
 use crate::text::counted;
+
+/// Fewer tools are converted before threads would have started.
+const WORTH_THREADS: usize = 256;
 
 /// What to export, and what may be given up for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,9 +74,14 @@ impl Converter {
     /// Converts the chosen tools and writes them in the target's envelope.
     pub fn export(&self, options: &ExportOptions) -> Result<Export, Blocked> {
         let every: Vec<_> = (0..self.catalog().tools().len()).collect();
-        let conversions = options.tools.as_ref().unwrap_or(&every).iter().filter_map(|&index| self.convert(index));
+        let (chosen, convert) = (options.tools.as_ref().unwrap_or(&every), |index: &usize| self.convert(*index));
+        let conversions: Vec<_> = if chosen.len() < WORTH_THREADS {
+            chosen.iter().filter_map(convert).collect()
+        } else {
+            chosen.par_iter().filter_map(convert).collect()
+        };
         let (written, left_out): (Vec<_>, Vec<_>) =
-            conversions.partition(|conversion| conversion.verdict() != Verdict::Rejected);
+            conversions.into_iter().partition(|conversion| conversion.verdict() != Verdict::Rejected);
         let usages: Vec<_> = written.iter().map(|conversion| (conversion.index(), conversion.usage())).collect();
         let request_findings = self.request_findings(&usages);
         let blocks =

@@ -5,6 +5,7 @@
 
 use super::pass::{Mark, never};
 use super::rules::keywords::CONSTRAINT_DESCRIBED;
+use super::rules::nullable::is_only_null;
 use super::{Effect, Pass};
 use crate::json::Keyword::{self, *};
 use crate::json::{Json, Keywords, Kind, Member};
@@ -93,8 +94,7 @@ impl<'a> Pass<'a> {
             });
             self.describe_unevaluated(&mut node);
         }
-        if before.has(OneOf) && !node.has(OneOf) && node.has(AnyOf) {
-            // The `oneOf` gave way only now, and the rules for `anyOf` have not seen it yet.
+        if self.has_new_form(before, node) {
             return self.lower(node.json(), place);
         }
         if place == Place::Root {
@@ -102,6 +102,15 @@ impl<'a> Pass<'a> {
         }
         self.write_description(&mut node);
         node.json()
+    }
+
+    /// Whether lowering its children gave the node a form that the rules have not seen yet.
+    fn has_new_form(&self, before: Json<'a>, node: Node<'a>) -> bool {
+        let has_null_branch = |schema: Json| schema.list(AnyOf).iter().any(|branch| is_only_null(*branch));
+        node.has_any(COMBINATORS)
+            && ((before.has(OneOf) && !node.has(OneOf) && node.has(AnyOf))
+                || (self.bars(Shape::NullType) && has_null_branch(node.json()) && !has_null_branch(before))
+                || (node.has(AllOf) && self.objection_to_parts(node).is_some()))
     }
 
     /// `false` where nothing can fit the node any more.

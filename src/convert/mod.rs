@@ -28,7 +28,7 @@ pub(crate) use pass::Pass;
 pub use request::{RequestFinding, Usage};
 pub use rules::{Rule, UnknownRule};
 
-use crate::load::Catalog;
+use crate::load::{Catalog, Tool};
 use crate::target::Target;
 
 /// Converts the tools of one catalog for one target. It knows them all, so that new names never collide.
@@ -42,6 +42,8 @@ struct Shared {
     counterpart: OnceLock<Option<Target>>,
     options: Options,
     names: FxHashMap<usize, names::NewName>,
+    /// Tools by the name that they are sent as.
+    positions: OnceLock<FxHashMap<Box<str>, usize>>,
 }
 
 impl Converter {
@@ -59,6 +61,7 @@ impl Converter {
             counterpart: OnceLock::new(),
             options: options.clone(),
             names,
+            positions: OnceLock::new(),
         }))
     }
 
@@ -89,10 +92,14 @@ impl Converter {
 
     /// Converts the tool that a model's call names, or else the one that has this name in the input.
     pub fn find(&self, name: &str) -> Option<Conversion> {
-        let sent_as = |index: &usize| {
-            self.0.names.get(index).map_or(self.catalog().tools()[*index].name(), |new| &new.name) == name
-        };
-        self.convert((0..self.catalog().tools().len()).find(sent_as).or_else(|| self.catalog().position(name))?)
+        let positions = self.0.positions.get_or_init(|| {
+            let sent_as = |(index, tool): (usize, &Tool)| {
+                (self.0.names.get(&index).map_or(tool.name(), |new| &new.name).into(), index)
+            };
+            // Reversed, so that the first of two with one name wins.
+            self.catalog().tools().iter().enumerate().rev().map(sent_as).collect()
+        });
+        self.convert(positions.get(name).copied().or_else(|| self.catalog().position(name))?)
     }
 
     fn counterpart(&self) -> Option<&Target> {

@@ -347,9 +347,9 @@ impl Compare {
                     {
                         Some(column) if column.changes.is_empty() => ui.empty_state("Nothing changes."),
                         Some(column) => {
-                            drop(List::new(title, column.changes.len(), CODE_ROW + 2.0).show(ui, |ui, at, response| {
+                            List::new(title, column.changes.len(), CODE_ROW + 2.0).show(ui, |ui, at, response| {
                                 paint_diff_row(ui, response, &column.changes[at], None, false)
-                            }))
+                            });
                         }
                         None => {
                             picked = code_pane(ui, title, code, &mut self.highlights[position])

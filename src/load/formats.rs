@@ -25,6 +25,21 @@ impl Failure {
         Self { offset: Some(error.offset), kind }
     }
 
+    /// Names a cause that the parser's words would hide.
+    fn with_likely_cause(mut self, text: &str) -> Self {
+        let (Some(offset), LoadErrorKind::Syntax { cause, .. }) = (self.offset, &mut self.kind) else { return self };
+        let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+        let mut near = before.rsplit('\n').take(2);
+        if ["NaN", "Infinity", "-Infinity"].iter().any(|word| rest.starts_with(word)) {
+            *cause = "it has no NaN or Infinity; write a number, or leave the keyword out".into();
+        } else if rest.starts_with(['“', '”', '‘', '’']) {
+            *cause = "this is a curly quote; write a straight one".into();
+        } else if rest.starts_with('\u{a0}') || near.any(|line| line.contains(":\u{a0}")) {
+            *cause += "; a no-break space stands here or just before";
+        }
+        self
+    }
+
     fn is_limit(&self) -> bool {
         matches!(self.kind, LoadErrorKind::TooDeep | LoadErrorKind::TooManyAliases)
     }
@@ -82,7 +97,7 @@ impl<'a> Reader<'a> {
         };
         read.map_err(|failure| match text.find('\0') {
             Some(offset) if !failure.is_limit() => Failure { offset: Some(offset), kind: LoadErrorKind::NotText },
-            _ => failure,
+            _ => failure.with_likely_cause(text),
         })
     }
 

@@ -1,5 +1,6 @@
 //! The text that tools came from, and lines and columns in it.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -56,16 +57,22 @@ impl Source {
         Self { name: name.to_owned(), path: None, text, utf8_prefix: Some(""), lines_before: 0, lines: OnceLock::new() }
     }
 
-    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
+    pub(crate) fn decode(name: &str, bytes: Cow<'_, [u8]>) -> Result<Self, LoadError> {
         if bytes.len() > MAX_BYTES {
             return Err(LoadError::new(name, LoadErrorKind::TooLarge));
         }
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let mut source = Self::new(name, text.into_owned());
+        let length = bytes.len();
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = match text {
+            // Nothing had to change, so the bytes that were read are the text.
+            Cow::Borrowed(same) if same.len() == length => String::from_utf8(bytes.into_owned()).unwrap_or_default(),
+            text => text.into_owned(),
+        };
+        let mut source = Self::new(name, text);
         if malformed {
             return Err(source.error(source.text.find('\u{fffd}'), LoadErrorKind::NotText));
         }
-        let mark = if bytes.len() > source.text.len() { "\u{feff}" } else { "" };
+        let mark = if length > source.text.len() { "\u{feff}" } else { "" };
         source.utf8_prefix = (encoding == encoding_rs::UTF_8).then_some(mark);
         Ok(source)
     }
@@ -87,7 +94,9 @@ impl Source {
 
     pub(crate) fn position(&self, offset: usize) -> Position {
         let bytes = self.text.as_bytes();
-        let characters_in = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        // A block's count fits 16 bits, which vectorises far better than `count`.
+        let characters_in =
+            |block: &[u8]| usize::from(block.iter().map(|byte| u16::from(byte & 0xc0 != 0x80)).sum::<u16>());
         let lines = self.lines.get_or_init(|| {
             let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             let running = bytes.chunks(BLOCK).scan(0, |total, block| {

@@ -133,8 +133,7 @@ impl<'a> Walker<'_, 'a> {
             // `'type', '1'` names a member of a type list, which is no child.
             (Some(member), [_, _, rest @ ..]) if member.keyword == Type => self.schema(schema, rest, 0),
             (Some(member), [_, rest @ ..])
-                if walk::HOLDS_SCHEMAS.has(member.keyword)
-                    && !(rest.is_empty() && !walk::holds_one(member.keyword)) =>
+                if walk::HOLDS_SCHEMAS.has(member.keyword) && (!rest.is_empty() || walk::holds_one(member.keyword)) =>
             {
                 self.child(member, rest)
             }

@@ -152,7 +152,7 @@ impl NameRule {
 
     pub fn takes(&self, name: &str) -> bool {
         name.chars().next().is_some_and(|c| Self::takes_char(self.first, c))
-            && name.chars().all(|c| Self::takes_char(self.rest, c))
+            && self.rest.is_none_or(|set| name.bytes().all(|byte| Self::takes_char(Some(set), byte.into())))
             && (name.len() <= self.most || name.chars().count() <= self.most)
             && !self.barred.iter().any(|barred| barred == name)
     }

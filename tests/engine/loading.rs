@@ -134,6 +134,9 @@ fn bad_input_names_its_cause_and_place() {
         r#"{"mcpServers": {"files": {"command": "npx", "env": {"KEY": "hunter2"}}}}"#.to_owned(),
         "[mcp_servers.docs]\ncommand = \"npx\"\n".to_owned(),
         "{\0\"\0a\0".to_owned(),
+        r#"{"type": "number", "maximum": Infinity}"#.to_owned(),
+        r#"{"name": “a”}"#.to_owned(),
+        "tools:\n- name:\u{a0}a\n  description: b\n".to_owned(),
     ];
     let messages: Vec<_> =
         inputs.iter().map(|text| load(text).err().unwrap_or_else(|| panic!("loaded {text}")).to_string()).collect();

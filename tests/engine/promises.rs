@@ -85,7 +85,8 @@ proptest! {
     fn every_difference_has_a_finding_and_the_input_stays(schema in generate::root()) {
         for conversion in declared(&schema, &Options::default()) {
             let on_schema = |finding: &toolprism::Finding| !finding.rule.only_warns() && finding.rule.id != "strict-set";
-            let changed = conversion.schema().unwrap().to_string() != schema.to_string();
+            let (sent, written) = (conversion.schema().unwrap().to_string(), schema.to_string());
+let changed = sent != written;
             prop_assert_eq!(changed, conversion.findings().iter().any(on_schema), "{}: {} -> {:?}", conversion.target().id(), schema, conversion.schema());
             prop_assert_eq!(conversion.tool().schema().unwrap().to_string(), schema.to_string());
             prop_assert!(conversion.findings().iter().all(|finding| schema.pointer(&finding.pointer).is_some()));

@@ -27,7 +27,7 @@ impl<'a> Pass<'a> {
     }
 
     /// A target may take `allOf` and still object to members that lean on each other.
-    fn objection_to_parts(&self, node: Node<'a>) -> Option<&'a Basis> {
+    pub fn objection_to_parts(&self, node: Node<'a>) -> Option<&'a Basis> {
         let parts = node.json().list(AllOf);
         let is_wrapper = parts.len() == 1 && !node.has_any(CONSTRAINTS.without(Keywords::of(&[AllOf])));
         let followed = || {

@@ -188,10 +188,8 @@ impl<'a> Pass<'a> {
                 let takes = |name: &Member| evaluator.takes(value, Kind::String(name.key).at(name.at)) == Some(true);
                 let any_string = Types::declared(value).meets(Types::STRING)
                     && !value.keywords().meets(CONSTRAINTS.without(Keywords::of(&[Type])));
-                !any_string
-                    && !(lists_all_keys
-                        && self.bars(crate::target::Shape::OpenObject)
-                        && schema.properties().iter().all(takes))
+                let is_closed = lists_all_keys && self.bars(crate::target::Shape::OpenObject);
+                !(any_string || (is_closed && schema.properties().iter().all(takes)))
             }
             UnevaluatedProperties => !value.is_unconstrained() && !node.has(AdditionalProperties),
             UnevaluatedItems => !value.is_unconstrained() && !node.has(Items),

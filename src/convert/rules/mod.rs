@@ -6,7 +6,7 @@ pub(super) mod flatten;
 pub(super) mod keywords;
 pub(super) mod limits;
 mod literals;
-mod nullable;
+pub(super) mod nullable;
 mod objects;
 mod properties;
 mod references;

@@ -17,7 +17,7 @@ pub(crate) static NULLABLE_REWRITTEN: Rule = Rule {
     example: Example::Argument("openai-strict", r#"{"type":"string","nullable":true}"#),
 };
 
-pub(super) fn is_only_null(schema: Json<'_>) -> bool {
+pub(crate) fn is_only_null(schema: Json<'_>) -> bool {
     Types::possible(schema) == Types::NULL && !schema.keywords().meets(IN_PLACE.and(Keywords::of(&[Ref])))
 }
 

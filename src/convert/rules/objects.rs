@@ -218,7 +218,7 @@ impl<'a> Pass<'a> {
     /// Closing or opening an object counts where a sibling branch declares keys that it does not.
     fn compare_siblings(&mut self, node: Node<'a>) {
         let (closes, opens) = (self.bars(Shape::OpenObject), self.bars_keyword(AdditionalProperties));
-        if !(closes && node.has_any(COMBINATORS)) && !opens {
+        if !(opens || (closes && node.has_any(COMBINATORS))) {
             return;
         }
         let parts = self.in_place_parts(node.json());

@@ -35,6 +35,9 @@ struct Prepared {
     ways_out: Vec<WayOut>,
 }
 
+/// What an export depends on: the input's generation, the targets, the choice of tools and the options.
+type Choices = (u64, Vec<Target>, usize, ExportOptions, Options);
+
 pub struct Export {
     targets: Vec<Target>,
     is_chosen: Vec<bool>,
@@ -45,7 +48,7 @@ pub struct Export {
     cursor: Option<usize>,
     options: ExportOptions,
     previewed: usize,
-    prepared: Derived<(u64, Vec<Target>, usize, ExportOptions, Options), Vec<Prepared>>,
+    prepared: Derived<Choices, Vec<Prepared>>,
     copied: bool,
 }
 

@@ -68,8 +68,8 @@ impl Find {
                     ui.button("Previous match").clicked() || (enter && back),
                     ui.button("Next match").clicked() || (enter && !back),
                 );
-                self.is_open = !ui.button("Close").clicked()
-                    && !(field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)));
+                let escaped = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+                self.is_open = !(ui.button("Close").clicked() || escaped);
                 let Some(matches) = self.matches.current().filter(|_| !self.text.is_empty()) else { return };
                 if matches.is_empty() {
                     ui.quiet("No match");
