@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::names::NewName;
+use super::names::{NewName, loses_letters};
 use super::rules::limits::over_limit;
 use super::rules::relocate::Relocation;
 use super::rules::{Example, Rule};
@@ -310,6 +310,9 @@ impl<'a> Pass<'a> {
             remarks.extend(grammar.map(|grammar| format!("{{input: {}}}", grammar.value)));
             let detail = if grammar.is_some() { ", and its grammar is text in the description" } else { "" };
             self.note(&CUSTOM_AS_FUNCTION, at, Effect::Looser.when(grammar.is_some()), envelope, detail);
+        }
+        if loses_letters(tool.name, name) {
+            remarks.push(format!("{{name: {}}}", text(tool.name)));
         }
         let mut schema = schema;
         if let Some(root) = schema.filter(|root| root.has(Description) && self.bars(Shape::RootExtras)) {

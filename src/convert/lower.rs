@@ -197,7 +197,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Writes what was set aside as `Page size\n\n{minimum: 1, multipleOf: 5}`.
-    fn write_description(&mut self, node: &mut Node<'a>) {
+    pub fn write_description(&self, node: &mut Node<'a>) {
         if !node.has(Keyword::Described) {
             return;
         }

@@ -18,7 +18,8 @@ pub(crate) static TOOL_RENAMED: Rule = Rule {
     label: "renamed",
     did: "the tool is sent as `{}`",
     what: "Renames a tool whose name is refused or taken, and a namespace's member to `<namespace>__<name>`. \
-           A name that is too long or would collide ends in a hash of the original. Restore maps it back.",
+           A name that is too long or would collide ends in a hash of the original, and one in another script \
+           is repeated in the description. Restore maps it back.",
     why: "Cutting names short can make two tools one.",
     example: Example::Input("anthropic", r#"{"name":"files.read","inputSchema":{"type":"object","properties":{}}}"#),
 };
@@ -27,7 +28,8 @@ pub(crate) static ARGUMENT_RENAMED: Rule = Rule {
     id: "argument-renamed",
     label: "renamed",
     did: "it is sent as `{}`",
-    what: "Renames a top-level argument whose name is refused. Restore maps it back.",
+    what: "Renames a top-level argument whose name is refused. A name in another script is repeated in the \
+           description. Restore maps it back.",
     why: "Anthropic checks the keys of the root's `properties`, and its error does not say which one failed.",
     example: Example::Input("anthropic", r#"{"type":"object","properties":{"filter[city]":{"type":"string"}}}"#),
 };
@@ -47,6 +49,11 @@ fn binding<'r>(rules: &'r [NameRule], options: &Options) -> Vec<&'r NameRule> {
 /// FNV-1a. Callers store the names that it gives, so it must never change.
 fn stable_hash(text: &str) -> u32 {
     text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Whether a new name lacks letters that told the model what the old one was for.
+pub(super) fn loses_letters(old: &str, new: &str) -> bool {
+    old.chars().any(|letter| !letter.is_ascii() && letter.is_alphabetic() && !new.contains(letter))
 }
 
 /// Hands out names that the rules take and that nobody has yet.
@@ -163,7 +170,24 @@ impl<'a> Pass<'a> {
             self.note(&ARGUMENT_RENAMED, property.at, Effect::Drifted.when(judges_names), basis, name);
             renames.push((property.key, name));
         }
-        (self.renamed(root, &renames.iter().copied().collect()).kind.made(root.at), renames)
+        let names = renames.iter().copied().collect();
+        (self.renamed(self.with_lost_names_described(root, &names), &names).kind.made(root.at), renames)
+    }
+
+    fn with_lost_names_described(&self, root: Json<'a>, names: &FxHashMap<&'a str, &'a str>) -> Json<'a> {
+        let Some(properties) = root.keyword(Properties) else { return root };
+        let described = walk::map_shared(self.arena, properties.members(), |property| {
+            names.get(property.key).filter(|new| loses_letters(property.key, new))?;
+            let mut node = self.node(property.value);
+            // Not every target takes a description beside a reference or a union.
+            if !node.has(Type) || node.has_any(Keywords::of(&[Ref, AnyOf])) {
+                return None;
+            }
+            node.remark(Member::made("name", Kind::String(property.key).made(property.at)));
+            self.write_description(&mut node);
+            Some(property.with(node.json()))
+        });
+        self.node(root).with(Properties, Kind::Object(described).at(properties.at)).json()
     }
 
     /// `schema` with names changed wherever they mean a key of the same object.

@@ -43,7 +43,7 @@ keywords! {
     Minimum "minimum" Maximum "maximum" ExclusiveMinimum "exclusiveMinimum" ExclusiveMaximum "exclusiveMaximum"
     MultipleOf "multipleOf"
     AnyOf "anyOf" OneOf "oneOf" AllOf "allOf" Not "not" If "if" Then "then" Else "else"
-    Ref "$ref" Defs "$defs" Definitions "definitions" GoogleRef "ref" GoogleDefs "defs"
+    Ref "$ref" Defs "$defs" Definitions "definitions" BareRef "ref" BareDefs "defs"
     DynamicRef "$dynamicRef" DynamicAnchor "$dynamicAnchor" RecursiveRef "$recursiveRef"
     RecursiveAnchor "$recursiveAnchor" Anchor "$anchor" Id "$id" OldId "id" Schema "$schema"
     Vocabulary "$vocabulary" Comment "$comment"

@@ -43,7 +43,11 @@ impl Summary {
             (Verdict::Exact, _) if changes == 0 => "nothing changes".to_owned(),
             (Verdict::Exact, _) => format!(
                 "{} the meaning",
-                if changes == 1 { "its one change keeps".to_owned() } else { format!("all {changes} changes keep") }
+                match changes {
+                    1 => "its one change keeps".to_owned(),
+                    2 => "both changes keep".to_owned(),
+                    _ => format!("all {changes} changes keep"),
+                }
             ),
             (Verdict::Rejected, _) => causes.first().map_or("", |(rule, _)| rule.label).to_owned(),
             (Verdict::Looser, count) => {

@@ -75,7 +75,7 @@ struct Scan<'a> {
 /// Google spells references `ref`; elsewhere that key is nobody's keyword.
 fn is_reference(member: &Member<'_>) -> bool {
     match member.keyword {
-        GoogleRef => member.value.as_str().is_some_and(|text| text.starts_with("#/defs/")),
+        BareRef => member.value.as_str().is_some_and(|text| text.starts_with("#/defs/")),
         keyword => vocabulary::REFERENCES.has(keyword) && !member.value.is_null(),
     }
 }

@@ -27,8 +27,8 @@ pub const LITERALS: Keywords = Keywords::of(&[Enum, Const]);
 pub const UNIONS: Keywords = Keywords::of(&[AnyOf, OneOf]);
 pub const COMBINATORS: Keywords = UNIONS.and(Keywords::of(&[AllOf]));
 pub const UNEVALUATED: Keywords = Keywords::of(&[UnevaluatedProperties, UnevaluatedItems]);
-pub const DEFINITIONS: Keywords = Keywords::of(&[Defs, Definitions, GoogleDefs]);
-pub const REFERENCES: Keywords = Keywords::of(&[Ref, GoogleRef, DynamicRef, RecursiveRef]);
+pub const DEFINITIONS: Keywords = Keywords::of(&[Defs, Definitions, BareDefs]);
+pub const REFERENCES: Keywords = Keywords::of(&[Ref, BareRef, DynamicRef, RecursiveRef]);
 pub const IDENTIFIERS: Keywords = Keywords::of(&[Id, OldId, Anchor, DynamicAnchor, RecursiveAnchor]);
 pub const COUNTS: Keywords =
     Keywords::of(&[MinLength, MaxLength, MinItems, MaxItems, MinProperties, MaxProperties, MinContains, MaxContains]);

@@ -21,7 +21,7 @@ const ONE: Keywords = Keywords::of(&[
 ]);
 const LISTED: Keywords = Keywords::of(&[AnyOf, OneOf, AllOf, PrefixItems, Items]);
 const NAMED: Keywords =
-    Keywords::of(&[Properties, PatternProperties, Defs, Definitions, GoogleDefs, DependentSchemas, Dependencies]);
+    Keywords::of(&[Properties, PatternProperties, Defs, Definitions, BareDefs, DependentSchemas, Dependencies]);
 pub const HOLDS_SCHEMAS: Keywords = ONE.and(LISTED).and(NAMED);
 
 pub fn holds_one(keyword: Keyword) -> bool {

@@ -221,6 +221,16 @@ fn new_names_are_stable_distinct_and_restored() {
 }
 
 #[test]
+fn a_name_in_another_script_still_reaches_the_model() {
+    let schema = json!({"type": "object", "properties": {"城市": {"type": "string"}, "a[b]": {"type": "string"}}});
+    let tools = catalog(&json!({"name": "天气", "description": "Weather.", "inputSchema": schema}));
+    let sent = &exported(&tools, "anthropic")["tools"][0];
+    assert_eq!(sent["description"], "Weather.\n\n{name: \"天气\"}");
+    let arguments: Vec<_> = sent["input_schema"]["properties"].as_object().unwrap().values().collect();
+    assert_eq!(arguments, [&json!({"type": "string", "description": "{name: \"城市\"}"}), &json!({"type": "string"})]);
+}
+
+#[test]
 fn restore_removes_filler_nulls_at_every_depth_and_keeps_required_ones() {
     let item = json!({"type": "object", "properties": {"note": {"type": ["string", "null"]}, "due": {"type": ["string", "null"]}}, "required": ["due"]});
     let schema = json!({"type": "object", "properties": {"items": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"$ref": "#/$defs/item"}]}}, "tag": {"type": "string"}}, "$defs": {"item": item}});

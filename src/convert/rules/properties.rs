@@ -53,9 +53,7 @@ impl<'a> Pass<'a> {
             let is_filled = fills_nulls && !is_required(property.key);
             let mut lowered = *property;
             if is_filled && self.bars(Shape::IndirectBranch) && !self.homes.is_unsettled {
-                // It is about to be a branch beside null, and an `allOf` of one may turn out to be a reference.
-                let merged = if property.value.is_nullable() { None } else { self.all_of(self.node(property.value)) };
-                lowered.value = self.expanded(merged.unwrap_or(property.value));
+                lowered.value = self.direct_branch(property.value);
             }
             lowered = if as_text {
                 self.lower_or_send_as_text(lowered)

@@ -74,8 +74,8 @@ const INVOLVED: Keywords = Keywords::of(&[
     ExclusiveMinimum,
     ExclusiveMaximum,
     AdditionalItems,
-    GoogleRef,
-    GoogleDefs,
+    BareRef,
+    BareDefs,
     DynamicRef,
     RecursiveRef,
     RecursiveAnchor,
@@ -134,7 +134,7 @@ fn is_legal(keyword: Keyword, value: Json<'_>) -> bool {
             value.is_object() && value.members().iter().all(|entry| is_names(entry.value) || is_schema(entry.value))
         }
         Vocabulary => value.is_object(),
-        GoogleDefs | AdditionalItems => true,
+        BareDefs | AdditionalItems => true,
         _ if NUMBER.has(keyword) => matches!(value.kind, Kind::Number(_)),
         _ if COUNTS.has(keyword) => number().is_some_and(|count| count.is_integer() && !count.is_negative()),
         _ if walk::holds_names(keyword) => value.is_object(),
@@ -165,7 +165,7 @@ impl<'a> Pass<'a> {
         let mut repaired = node.json();
         if node.has_any(walk::HOLDS_SCHEMAS) {
             repaired = walk::map_schema(self.arena, repaired, |keyword, child| match keyword {
-                GoogleDefs | AdditionalItems if !is_schema(child) => child,
+                BareDefs | AdditionalItems if !is_schema(child) => child,
                 _ => self.repair(child),
             });
         }
@@ -225,7 +225,7 @@ impl<'a> Pass<'a> {
                     }
                     self.profile.shape(Shape::BooleanBound)
                 }
-                (GoogleRef | DynamicRef | RecursiveRef, _) if self.references.link(member.value).is_some() => {
+                (BareRef | DynamicRef | RecursiveRef, _) if self.references.link(member.value).is_some() => {
                     if node.has(Ref) {
                         let parts = [node.json().list(AllOf), &[self.schema(Ref, member.value)]].concat();
                         node.replace(member, AllOf, self.array(&parts, member.at));
@@ -234,7 +234,7 @@ impl<'a> Pass<'a> {
                     }
                     own
                 }
-                (GoogleDefs, Kind::Object(_)) if self.uses.has(GoogleRef) && !node.has(Defs) => {
+                (BareDefs, Kind::Object(_)) if self.uses.has(BareRef) && !node.has(Defs) => {
                     node.replace(member, Defs, member.value);
                     own
                 }

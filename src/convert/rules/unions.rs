@@ -160,16 +160,28 @@ impl<'a> Pass<'a> {
 
     /// Where each branch needs a type of its own, references among them are written out.
     fn direct_branches(&mut self, node: Node<'a>, union: Member<'a>) -> Option<Json<'a>> {
-        let is_reference =
-            |branch: &Json| branch.keyword(Ref).is_some_and(|text| self.references.target(text).is_some());
+        let is_reference = |branch: &Json| {
+            self.hides_reference(*branch)
+                || branch.keyword(Ref).is_some_and(|text| self.references.target(text).is_some())
+        };
         if !self.bars(Shape::IndirectBranch) || self.homes.is_unsettled || !union.value.items().iter().any(is_reference)
         {
             return None;
         }
         self.note_on(&SHARED_KEYWORDS_PUSHED, union, Effect::None, self.profile.shape(Shape::IndirectBranch));
         self.budget.open_references += 1;
-        let branches = walk::map_children(self.arena, &union, |branch| self.expanded(branch));
+        let branches = walk::map_children(self.arena, &union, |branch| self.direct_branch(branch));
         Some(node.with(AnyOf, branches).json())
+    }
+
+    /// Whether `schema` has an `allOf` of one that will be merged, which may leave a bare reference.
+    fn hides_reference(&self, schema: Json<'a>) -> bool {
+        schema.list(AllOf).len() == 1 && self.bars_keyword(AllOf) && !schema.is_nullable()
+    }
+
+    pub(super) fn direct_branch(&mut self, branch: Json<'a>) -> Json<'a> {
+        let merged = if self.hides_reference(branch) { self.all_of(self.node(branch)) } else { None };
+        self.expanded(merged.unwrap_or(branch))
     }
 
     /// `false` where no branch is left.
