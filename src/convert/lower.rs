@@ -20,6 +20,8 @@ pub(crate) enum Place {
     Items,
     /// `additionalProperties`, where every dialect takes a boolean.
     OtherKeys,
+    /// A branch of `anyOf`, or what will be one beside null.
+    Branch,
     Inner,
 }
 
@@ -61,7 +63,8 @@ impl<'a> Pass<'a> {
     }
 
     fn rewrite(&mut self, node: Node<'a>, place: Place) -> Option<Json<'a>> {
-        None.or_else(|| self.reference(node))
+        self.direct_branch(node, place)
+            .or_else(|| self.reference(node))
             .or_else(|| self.all_of(node))
             .or_else(|| self.give_up_on_negation(node))
             .or_else(|| self.one_of(node))

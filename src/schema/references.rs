@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jsonschema::{Uri, uri};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{vocabulary, walk};
+use super::{Types, vocabulary, walk};
 use crate::json::Keyword::*;
 use crate::json::{Json, Lookup, Member, Origin, Step, pointer_steps};
 
@@ -152,6 +152,8 @@ impl<'a> References<'a> {
     }
 
     fn collect_edges(&self, schema: Json<'a>, way: Edge, edges: &mut Vec<Edge>) {
+        let may_be_null = schema.is_nullable() || (schema.has(Type) && Types::declared(schema).meets(Types::NULL));
+        let way = Edge { avoidable: way.avoidable || may_be_null, ..way };
         for member in schema.members().iter().filter(|member| !vocabulary::DEFINITIONS.has(member.keyword)) {
             if let Some(&link) = self.by_text.get(&member.value.at.input()).filter(|_| is_reference(member)) {
                 edges.push(Edge { link, ..way });
@@ -159,7 +161,7 @@ impl<'a> References<'a> {
             let required: FxHashSet<_> = schema.required().filter(|_| member.keyword == Properties).collect();
             walk::each_child(member, |step, child| {
                 let unavoidable = match (member.keyword, step) {
-                    (Properties, Some(Step::Key(name))) => required.contains(name) && !child.is_nullable(),
+                    (Properties, Some(Step::Key(name))) => required.contains(name),
                     (Items, _) => schema.keyword(MinItems).and_then(Json::count).is_some_and(|least| least > 0),
                     (keyword, _) => keyword == AllOf,
                 };

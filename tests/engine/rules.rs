@@ -149,6 +149,24 @@ fn a_rejected_reference_shows_its_chain() {
 }
 
 #[test]
+fn recursion_that_null_can_end_is_not_endless() {
+    let list = |kind| {
+        json!({"type": "object", "required": ["next"], "properties": {
+        "next": {"type": kind, "required": ["rest"], "properties": {"rest": {"$ref": "#"}}}}})
+    };
+    assert_eq!(convert(&list(json!(["object", "null"])), "moonshot").verdict(), Verdict::Exact);
+    assert_eq!(convert(&list(json!("object")), "moonshot").verdict(), Verdict::Rejected);
+}
+
+#[test]
+fn a_branch_that_turns_out_to_be_a_reference_is_written_out() {
+    let mut schema = with_value(json!({"anyOf": [{"allOf": [{"$ref": "#/$defs/Id"}]}, {"type": "boolean"}]}));
+    schema["$defs"] = json!({"Id": {"type": "string"}});
+    let sent = convert(&schema, "deepseek-strict").schema().unwrap();
+    assert_eq!(sent["properties"]["value"], json!({"anyOf": [{"type": "string"}, {"type": "boolean"}]}));
+}
+
+#[test]
 fn digits_order_and_letter_case_stay() {
     let text = r#"{"required":["n"],"type":"OBJECT","properties":{"n":{"maximum":1E400,"type":"NUMBER","minimum":1.10,"default":18446744073709551617}}}"#;
     let tools = Catalog::from_bytes("t", text.as_bytes()).unwrap();

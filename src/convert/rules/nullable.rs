@@ -46,7 +46,13 @@ impl<'a> Pass<'a> {
                     let first = self.or_null(*first);
                     node.set(AnyOf, self.array(&[&[first], rest].concat(), at));
                 }
-                _ => node.set(Nullable, Kind::Bool(true).made(at)),
+                _ => {
+                    // A description that is written later comes last, so one that is last stays so.
+                    let last = node.members().last().filter(|member| member.keyword == Description);
+                    last.inspect(|_| node.remove_all(Keywords::of(&[Description])));
+                    node.set(Nullable, Kind::Bool(true).made(at));
+                    last.inspect(|description| node.push(**description));
+                }
             }
         } else if is_bare_union {
             if !branches.iter().any(|branch| is_only_null(*branch)) {

@@ -51,14 +51,11 @@ impl<'a> Pass<'a> {
         let (mut filled, mut has_impossible) = (Vec::new(), false);
         let properties = walk::map_shared(self.arena, member.value.members(), |property| {
             let is_filled = fills_nulls && !is_required(property.key);
-            let mut lowered = *property;
-            if is_filled && self.bars(Shape::IndirectBranch) && !self.homes.is_unsettled {
-                lowered.value = self.direct_branch(property.value);
-            }
-            lowered = if as_text {
-                self.lower_or_send_as_text(lowered)
+            let place = if is_filled { Place::Branch } else { Place::Inner };
+            let mut lowered = if as_text {
+                self.lower_or_send_as_text(*property, place)
             } else {
-                lowered.with(self.lower(lowered.value, Place::Inner))
+                property.with(self.lower(property.value, place))
             };
             has_impossible |= lowered.value.is_false();
             if is_filled && !lowered.value.is_false() {
@@ -109,9 +106,9 @@ impl<'a> Pass<'a> {
         true
     }
 
-    fn lower_or_send_as_text(&mut self, property: Member<'a>) -> Member<'a> {
+    fn lower_or_send_as_text(&mut self, property: Member<'a>, place: Place) -> Member<'a> {
         let mark = self.mark();
-        let lowered = self.lower(property.value, Place::Inner);
+        let lowered = self.lower(property.value, place);
         let Some(basis) = self.notes_since(mark).iter().find(|note| note.rule == &FREE_FORM).map(|note| note.basis)
         else {
             return property.with(lowered);

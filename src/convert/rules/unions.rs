@@ -84,7 +84,7 @@ impl<'a> Pass<'a> {
             return Some(self.push_into_branches(node, node.keywords().without(ANY_OF), basis));
         }
         if !is_constrained {
-            return self.direct_branches(node, member);
+            return None;
         }
         let needs_whole_branches = [
             (Shape::UnionConstraints, true),
@@ -158,36 +158,16 @@ impl<'a> Pass<'a> {
         Some(node.with(AnyOf, branches).json())
     }
 
-    /// Where each branch needs a type of its own, references among them are written out.
-    fn direct_branches(&mut self, node: Node<'a>, union: Member<'a>) -> Option<Json<'a>> {
-        let is_reference = |branch: &Json| {
-            self.hides_reference(*branch)
-                || branch.keyword(Ref).is_some_and(|text| self.references.target(text).is_some())
-        };
-        if !self.bars(Shape::IndirectBranch) || self.homes.is_unsettled || !union.value.items().iter().any(is_reference)
-        {
-            return None;
-        }
-        self.note_on(&SHARED_KEYWORDS_PUSHED, union, Effect::None, self.profile.shape(Shape::IndirectBranch));
-        self.budget.open_references += 1;
-        let branches = walk::map_children(self.arena, &union, |branch| self.direct_branch(branch));
-        Some(node.with(AnyOf, branches).json())
-    }
-
-    /// Whether `schema` has an `allOf` of one that will be merged, which may leave a bare reference.
-    fn hides_reference(&self, schema: Json<'a>) -> bool {
-        schema.list(AllOf).len() == 1 && self.bars_keyword(AllOf) && !schema.is_nullable()
-    }
-
-    pub(super) fn direct_branch(&mut self, branch: Json<'a>) -> Json<'a> {
-        let merged = if self.hides_reference(branch) { self.all_of(self.node(branch)) } else { None };
-        self.expanded(merged.unwrap_or(branch))
+    /// Where each branch needs a type of its own, a reference among them is written out.
+    pub fn direct_branch(&mut self, node: Node<'a>, place: Place) -> Option<Json<'a>> {
+        let is_barred = place == Place::Branch && self.bars(Shape::IndirectBranch) && !self.homes.is_unsettled;
+        is_barred.then(|| self.expand(node, self.profile.shape(Shape::IndirectBranch)))?
     }
 
     /// `false` where no branch is left.
     pub fn lower_branches(&mut self, node: &mut Node<'a>) -> bool {
         let Some(union) = node.member(AnyOf) else { return true };
-        let lowered = walk::map_children(self.arena, &union, |branch| self.lower(branch, Place::Inner));
+        let lowered = walk::map_children(self.arena, &union, |branch| self.lower(branch, Place::Branch));
         let flat_only = self.bars(Shape::IndirectBranch);
         if lowered.is(union.value) && !flat_only && !lowered.items().iter().any(|branch| branch.is_false()) {
             return true;
