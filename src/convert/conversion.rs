@@ -13,6 +13,9 @@ use crate::json::{Index, Json};
 use crate::load::{Tool, without_credentials};
 use crate::target::{AsIs, Target};
 
+/// Bytes that hold what changes in most tools, so that the arena seldom grows.
+const USUAL_ARENA: usize = 960;
+
 struct Inputs {
     converter: Converter,
     index: usize,
@@ -58,7 +61,8 @@ impl WayOut {
 impl Conversion {
     /// `index` is a position in the converter's catalog.
     pub(super) fn new(converter: &Converter, index: usize) -> Self {
-        let inputs = Inputs { converter: converter.clone(), index, arena: MutBorrow::new(Bump::new()) };
+        let inputs =
+            Inputs { converter: converter.clone(), index, arena: MutBorrow::new(Bump::with_capacity(USUAL_ARENA)) };
         Self(Arc::new(Cell::new(inputs, |inputs| inputs.converter.job(inputs.arena.borrow_mut(), index).run())))
     }
 

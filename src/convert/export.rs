@@ -75,7 +75,7 @@ impl Converter {
     pub fn export(&self, options: &ExportOptions) -> Result<Export, Blocked> {
         let every: Vec<_> = (0..self.catalog().tools().len()).collect();
         let (chosen, convert) = (options.tools.as_ref().unwrap_or(&every), |index: &usize| self.convert(*index));
-        let conversions: Vec<_> = if chosen.len() < WORTH_THREADS {
+        let conversions: Vec<_> = if chosen.len() < WORTH_THREADS || rayon::current_num_threads() == 1 {
             chosen.iter().filter_map(convert).collect()
         } else {
             chosen.par_iter().filter_map(convert).collect()
@@ -112,7 +112,10 @@ impl Converter {
 
 /// The declarations, with the members of each namespace back inside it where the API has namespaces.
 fn entries<'a>(arena: &'a Bump, written: &'a [Conversion], keeps_namespaces: bool) -> Vec<Json<'a>> {
-    let namespace = |conversion: &'a Conversion| conversion.tool().definition().namespace.filter(|_| keeps_namespaces);
+    if !keeps_namespaces {
+        return written.iter().filter_map(|conversion| conversion.converted().declaration).collect();
+    }
+    let namespace = |conversion: &'a Conversion| conversion.tool().definition().namespace;
     let mut groups: Vec<(Option<Json>, Vec<Json>)> = Vec::with_capacity(written.len());
     let mut positions = rustc_hash::FxHashMap::default();
     for conversion in written {

@@ -107,14 +107,15 @@ pub(crate) fn tool_names(tools: &[Tool], profile: &Profile, options: &Options) -
     let (plain, members): (Vec<_>, Vec<_>) = named.partition(|(_, tool)| tool.namespace().is_none());
     for (index, tool) in plain.into_iter().chain(members) {
         let name = if native { tool.name().into() } else { tool.definition().flat_name() };
+        let is_legal = namer.takes(&name);
         let is_free = match tool.namespace().filter(|_| native) {
             Some(namespace) => {
                 namer.taken.insert(name.clone());
                 in_namespaces.insert((namespace, tool.name()))
             }
-            None => namer.takes(&name) && namer.taken.insert(name.clone()),
+            None => is_legal && namer.taken.insert(name.clone()),
         };
-        if !is_free || !namer.takes(&name) {
+        if !is_free || !is_legal {
             waiting.push((index, name));
         } else if name != tool.name() {
             names.insert(index, NewName { name: name.into_owned(), is_duplicate: false });

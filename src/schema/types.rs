@@ -31,7 +31,12 @@ impl Types {
 
     /// One of JSON Schema's seven names, in lower or upper case.
     pub fn named(name: &str) -> Option<Self> {
-        Self::NAMED.iter().find(|(_, lower, upper)| name == *lower || name == *upper).map(|entry| entry.0)
+        // This runs several times for each node, and the initial leaves one or two names to compare.
+        let initial = name.bytes().next()?.to_ascii_lowercase();
+        let is_it = |(_, lower, upper): &&(Self, &str, &str)| {
+            lower.as_bytes()[0] == initial && (name == *lower || name == *upper)
+        };
+        Self::NAMED.iter().find(is_it).map(|entry| entry.0)
     }
 
     /// What the value of a `type` keyword names.

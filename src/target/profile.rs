@@ -147,7 +147,7 @@ pub(crate) struct NameRule {
 
 impl NameRule {
     pub fn takes_char(set: Option<u128>, c: char) -> bool {
-        set.is_none_or(|set| c.is_ascii() && set >> c as u32 & 1 == 1)
+        set.is_none_or(|set| set.to_le_bytes().get(c as usize / 8).is_some_and(|byte| byte >> (c as u32 % 8) & 1 == 1))
     }
 
     pub fn takes(&self, name: &str) -> bool {
