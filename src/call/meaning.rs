@@ -28,6 +28,8 @@ static PLAIN: LazyLock<(Profile, Options)> = LazyLock::new(|| {
 
 const MOST_ALTERNATIVES: usize = 4096;
 const MOST_DEPTH: usize = 40;
+/// What all the splitting for one tool may allocate. Each split is bounded, but proofs and samples ask for many.
+const MOST_ARENA_BYTES: usize = 64 << 20;
 
 pub(crate) struct Meaning<'a> {
     pub root: Json<'a>,
@@ -70,6 +72,9 @@ impl<'a> Meaning<'a> {
     pub fn alternatives(&mut self, schema: Json<'a>) -> Option<Vec<Json<'a>>> {
         if !schema.keywords().meets(COMBINATORS.and(Keywords::of(&[Ref]))) {
             return Some(if schema.is_false() { Vec::new() } else { vec![schema] });
+        }
+        if self.pass.arena.allocated_bytes() > MOST_ARENA_BYTES {
+            return None;
         }
         self.pass.budget = Default::default();
         let found = self.split(schema, 0, &mut (4 * MOST_ALTERNATIVES));

@@ -252,3 +252,23 @@ fn explanations_completions_and_the_man_page() {
             && scratch.run("man").out.contains(".TH toolprism")
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn comparing_with_endless_recursion_through_a_union_stays_in_bounded_memory() {
+    let scratch = Scratch::new();
+    let needs =
+        |name| serde_json::json!({"type": "object", "properties": {name: {"type": "string"}}, "required": [name]});
+    let endless = serde_json::json!({"type": "object", "properties": {"next": {"$ref": "#"}}, "required": ["next"], "anyOf": [needs("a"), needs("b")]});
+    for (file, schema) in [("old.json", needs("a")), ("new.json", endless)] {
+        scratch.write(file, &serde_json::json!({"name": "t", "inputSchema": schema}).to_string());
+    }
+    let capped = ["-c", "ulimit -v 1048576; exec \"$0\" diff old.json new.json", env!("CARGO_BIN_EXE_toolprism")];
+    let output = std::process::Command::new("sh")
+        .args(capped)
+        .env("RAYON_NUM_THREADS", "1")
+        .current_dir(scratch.0.path())
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -212,6 +212,18 @@ fn widening_under_a_negation_never_narrows() {
 }
 
 #[test]
+fn narrowing_one_of_two_overlapping_branches_lets_calls_in() {
+    let schema = with_value(json!({"oneOf": [{"additionalProperties": {"type": "string"}}, {"type": "string"}]}));
+    assert_eq!(convert(&schema, "fireworks").verdict(), Verdict::Drifted);
+}
+
+#[test]
+fn a_quoted_enum_still_meets_its_negation() {
+    let schema = with_value(json!({"enum": [3, 4], "not": {"enum": [3]}}));
+    assert_eq!(convert(&schema, "vertex").verdict(), Verdict::Looser);
+}
+
+#[test]
 fn a_root_union_loses_no_argument() {
     let branch = |kind: &str, more: &str| json!({"properties": {"id": {"type": kind}, more: {"type": "boolean"}}, "required": ["id", more], "additionalProperties": false});
     let sent =

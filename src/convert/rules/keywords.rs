@@ -197,10 +197,11 @@ impl<'a> Pass<'a> {
             If | Then | Else => node.has(If) && (says_something(Then) || says_something(Else)),
             MinContains | MaxContains => node.has(Contains),
             Not => {
+                // An enum that was quoted for the target no longer shows its members' type.
+                let own =
+                    Some(Types::possible(schema)).filter(|types| !types.is_empty()).unwrap_or(Types::declared(schema));
                 !value.is_false()
-                    && (value.keywords().meets(IN_PLACE)
-                        || value.is_nullable()
-                        || Types::possible(value).meets(Types::possible(schema)))
+                    && (value.keywords().meets(IN_PLACE) || value.is_nullable() || Types::possible(value).meets(own))
             }
             _ => true,
         }

@@ -205,7 +205,12 @@ impl<'a> Pass<'a> {
             return true;
         };
         let alone = Kind::Bool(true).at(union.at);
-        if all_disjoint(&self.references, alone, lowered.value.items())
+        let exact = all_disjoint(&self.references, before.json(), union.value.items());
+        // A value that fitted two branches may now fit only one, and so get in.
+        let narrowed =
+            self.notes_since(mark).iter().any(|note| matches!(note.effect, Effect::Tighter | Effect::Drifted));
+        if (exact || !narrowed)
+            && all_disjoint(&self.references, alone, lowered.value.items())
             && !self.refers_to_changed(self.schema(OneOf, union.value))
         {
             return true;
@@ -216,8 +221,7 @@ impl<'a> Pass<'a> {
             self.describe_constraint(node, union, basis);
             return true;
         }
-        let exact = all_disjoint(&self.references, before.json(), union.value.items());
-        self.note(&ONE_OF_AS_ANY_OF, union.at, Effect::Looser.when(!exact), basis, ", as its branches were widened");
+        self.note(&ONE_OF_AS_ANY_OF, union.at, Effect::Looser.when(!exact), basis, ", as its branches were changed");
         if node.has(AnyOf) {
             let parts = [node.json().list(AllOf), &[self.schema(AnyOf, lowered.value)]].concat();
             node.replace(lowered, AllOf, self.array(&parts, union.at));
