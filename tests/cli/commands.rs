@@ -257,8 +257,7 @@ fn explanations_completions_and_the_man_page() {
 #[test]
 fn comparing_with_endless_recursion_through_a_union_stays_in_bounded_memory() {
     let scratch = Scratch::new();
-    let needs =
-        |name| serde_json::json!({"type": "object", "properties": {name: {"type": "string"}}, "required": [name]});
+    let needs = |name: &str| serde_json::json!({"type": "object", "properties": {name: {"type": "string"}}, "required": [name]});
     let endless = serde_json::json!({"type": "object", "properties": {"next": {"$ref": "#"}}, "required": ["next"], "anyOf": [needs("a"), needs("b")]});
     for (file, schema) in [("old.json", needs("a")), ("new.json", endless)] {
         scratch.write(file, &serde_json::json!({"name": "t", "inputSchema": schema}).to_string());

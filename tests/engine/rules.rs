@@ -214,7 +214,8 @@ fn widening_under_a_negation_never_narrows() {
 #[test]
 fn narrowing_one_of_two_overlapping_branches_lets_calls_in() {
     let schema = with_value(json!({"oneOf": [{"additionalProperties": {"type": "string"}}, {"type": "string"}]}));
-    assert_eq!(convert(&schema, "fireworks").verdict(), Verdict::Drifted);
+    let cautious = Options { cautious: true, ..Options::default() };
+    assert_eq!(convert_with(&schema, "fireworks", &cautious).verdict(), Verdict::Drifted);
 }
 
 #[test]
