@@ -147,7 +147,7 @@ impl App {
         }
     }
 
-    fn has_unsaved_edits(&self) -> bool {
+    pub(super) fn has_unsaved_edits(&self) -> bool {
         self.document.as_ref().is_some_and(Document::has_unsaved_edits)
     }
 

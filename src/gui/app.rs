@@ -190,7 +190,7 @@ impl App {
             input.viewport().close_requested()
         });
         self.settings.size = (ui.content_rect().size() * ui.zoom_factor()).into();
-        if closing && !self.may_quit && self.document.as_ref().is_some_and(Document::has_unsaved_edits) {
+        if closing && !self.may_quit && self.has_unsaved_edits() {
             ui.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialogs.push(Dialog::Question(Question::discard(Action::Quit)));
         }

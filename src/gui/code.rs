@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, Frame, Rect, Response, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Frame, Rect, Response, Stroke, Ui, pos2, vec2};
 
 use super::list::{Events, List};
 use super::syntax;
@@ -57,13 +57,7 @@ impl Highlight {
 /// The tint of a row, its bar, and the frame of the selection.
 pub fn paint_row(ui: &Ui, response: &Response, tone: Option<Tone>, selected: bool) {
     let (colors, rect) = (colors(ui), response.rect.intersect(ui.clip_rect().expand2(vec2(0.0, CODE_ROW))));
-    let plain = if selected {
-        colors.selected
-    } else if response.hovered() {
-        colors.hover
-    } else {
-        Color32::TRANSPARENT
-    };
+    let plain = colors.fill(selected, response.hovered());
     ui.painter().rect_filled(rect, 0.0, tone.map_or(plain, |tone| colors.wash(colors.tone(tone))));
     if let Some(tone) = tone {
         ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colors.tone(tone));

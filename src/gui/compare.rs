@@ -266,13 +266,7 @@ impl Compare {
         let events =
             List { cursor: self.cursor, ..List::new("Arguments", length, ROW) }.show(ui, |ui, position, response| {
                 let (rect, row) = (response.rect, &sheet.rows[row_at(position)]);
-                if self.cursor == Some(position) || response.hovered() {
-                    ui.painter().rect_filled(
-                        rect,
-                        0.0,
-                        if self.cursor == Some(position) { colors.selected } else { colors.hover },
-                    );
-                }
+                ui.painter().rect_filled(rect, 0.0, colors.fill(self.cursor == Some(position), response.hovered()));
                 ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, Stroke::new(1.0, colors.line));
                 let name = slot(rect, 0).with_min_x(slot(rect, 0).left() + (14.0 * row.depth as f32).min(width / 2.0));
                 ui.paint_line(

@@ -204,9 +204,7 @@ fn cell(ui: &mut Ui, name: &str, is_focused: bool) -> (Rect, egui::Response) {
     let (rect, colors) = (ui.max_rect(), colors(ui));
     let response = ui.allocate_rect(rect, Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Cell, true, name));
-    if response.hovered() || is_focused {
-        ui.painter().rect_filled(rect, 0.0, if is_focused { colors.selected } else { colors.hover });
-    }
+    ui.painter().rect_filled(rect, 0.0, colors.fill(is_focused, response.hovered()));
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, Stroke::new(1.0, colors.line));
     (rect, response)
 }
@@ -384,13 +382,7 @@ fn problems(ui: &mut Ui, survey: &Survey, filter: &mut Filter) {
             ui,
             |ui, index, response| {
                 let (colors, problem, rect) = (colors(ui), &survey.problems[index], response.rect);
-                if cursor == Some(index) || response.hovered() {
-                    ui.painter().rect_filled(
-                        rect,
-                        0.0,
-                        if cursor == Some(index) { colors.selected } else { colors.hover },
-                    );
-                }
+                ui.painter().rect_filled(rect, 0.0, colors.fill(cursor == Some(index), response.hovered()));
                 let kept = problem.effect == Effect::None;
                 (if filter.as_written { Mark::from(problem.as_is) } else { problem.effect.into() })
                     .paint(ui, pos2(rect.left() + 18.0, rect.center().y));

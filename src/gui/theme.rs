@@ -83,6 +83,15 @@ impl Colors {
         }
     }
 
+    /// The background of a row, cell or chip.
+    pub fn fill(&self, is_selected: bool, is_hovered: bool) -> Color32 {
+        match (is_selected, is_hovered) {
+            (true, _) => self.selected,
+            (_, true) => self.hover,
+            _ => Color32::TRANSPARENT,
+        }
+    }
+
     /// A background that only hints at `color`.
     pub fn wash(&self, color: Color32) -> Color32 {
         self.canvas.lerp_to_gamma(color, 0.15)

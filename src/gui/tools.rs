@@ -179,13 +179,7 @@ impl ToolList {
                 &document.catalog.tools()[index],
                 scene.survey.as_ref().and_then(|survey| survey.cell(index, scene.target)),
             );
-            if cursor == Some(row) || response.hovered() {
-                ui.painter().rect_filled(
-                    rect,
-                    RADIUS,
-                    if cursor == Some(row) { colors.selected } else { colors.hover },
-                );
-            }
+            ui.painter().rect_filled(rect, RADIUS, colors.fill(cursor == Some(row), response.hovered()));
             Mark::from(cell).paint(ui, pos2(rect.left() + 14.0, rect.center().y));
             let note = match tool.kind() {
                 _ if document.is_unsaved(index) => "edited",

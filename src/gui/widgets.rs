@@ -149,13 +149,7 @@ pub trait Widgets {
         let ui = self.ui();
         let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + lead + 11.0, 27.0), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), selected, text));
-        let fill = if selected {
-            colors.selected
-        } else if response.hovered() {
-            colors.hover
-        } else {
-            Color32::TRANSPARENT
-        };
+        let fill = colors.fill(selected, response.hovered());
         let outline = if response.has_focus() {
             Stroke::new(2.0, colors.accent)
         } else {

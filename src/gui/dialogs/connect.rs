@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Key, RichText, TextEdit, Ui};
 
-use super::{Then, body, footer};
+use super::{Then, body, focus_once, footer};
 use crate::gui::actions::{Action, Use};
 use crate::gui::app::Scene;
 use crate::gui::document::Loaded;
@@ -62,10 +62,7 @@ impl Connect {
             "npx -y my-server, or https://example.com/mcp",
             f32::INFINITY,
         );
-        if !self.has_focused {
-            self.has_focused = field.has_focus();
-            field.request_focus();
-        }
+        focus_once(&mut self.has_focused, &field);
         for (name, value) in &mut self.headers {
             ui.horizontal(|ui| {
                 ui.field(name, "Header name", "Authorization", 150.0);

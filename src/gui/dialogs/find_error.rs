@@ -2,7 +2,7 @@
 
 use egui::{Frame, RichText, ScrollArea, Stroke, TextEdit, Ui};
 
-use super::{Then, footer};
+use super::{Then, focus_once, footer};
 use crate::gui::actions::Action;
 use crate::gui::app::Scene;
 use crate::gui::document::Document;
@@ -30,10 +30,7 @@ impl FindError {
                 .hint_text("Paste the provider's error, however it is wrapped or escaped");
             let response =
                 ui.add(field.desired_width(f32::INFINITY).desired_rows(4).margin(8)).accessible_name("Error text");
-            if !self.has_focused {
-                self.has_focused = response.has_focus();
-                response.request_focus();
-            }
+            focus_once(&mut self.has_focused, &response);
         });
         let located = self.located.update(scene.workers, (self.text.clone(), document.revision), || {
             let (catalog, text, known) = (document.catalog.clone(), self.text.clone(), scene.known.clone());

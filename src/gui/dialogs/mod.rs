@@ -81,6 +81,14 @@ fn footer(ui: &mut Ui, close: &str, buttons: impl FnOnce(&mut Ui) -> Then) -> Th
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
 }
 
+/// A new dialog spends its first frame measuring itself and cannot take the focus then, so this asks until it has.
+fn focus_once(has_focused: &mut bool, field: &egui::Response) {
+    if !*has_focused {
+        *has_focused = field.has_focus();
+        field.request_focus();
+    }
+}
+
 /// A body that scrolls where the window is short.
 fn body<T>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
     egui::ScrollArea::vertical().max_height(height - 80.0).auto_shrink([false, true]).show(ui, contents).inner

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Grid, Key, Label, RichText, Ui};
 
-use super::{Then, body, footer};
+use super::{Then, body, focus_once, footer};
 use crate::Rule;
 use crate::gui::actions::Action;
 use crate::gui::app::Scene;
@@ -47,12 +47,12 @@ impl Question {
 pub struct TypedPath {
     purpose: Purpose,
     text: String,
-    is_new: bool,
+    has_focused: bool,
 }
 
 impl TypedPath {
     pub fn new(purpose: Purpose) -> Self {
-        Self { purpose, text: String::new(), is_new: true }
+        Self { purpose, text: String::new(), has_focused: false }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, scene: &mut Scene<'_>) -> Then {
@@ -60,11 +60,7 @@ impl TypedPath {
         ui.quiet("No file dialog is available on this system, so type the path.");
         let name = self.purpose.file_name();
         let field = ui.field(&mut self.text, "Path", name.as_deref().unwrap_or("A file or a folder"), f32::INFINITY);
-        // A new dialog spends its first frame measuring itself, and cannot take the focus then.
-        if self.is_new {
-            self.is_new = !field.has_focus();
-            field.request_focus();
-        }
+        focus_once(&mut self.has_focused, &field);
         let typed = self.text.trim().trim_matches('"');
         let in_home = typed.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
         let path = in_home.or((!typed.is_empty()).then(|| PathBuf::from(typed))).or(name.as_ref().map(PathBuf::from));

@@ -99,13 +99,7 @@ fn list(ui: &mut Ui, inspection: &Inspection, selection: &mut Selection) {
     let list = List { cursor: selection.finding, reveal, ..List::new("Findings", inspection.findings.len(), LIST_ROW) };
     let events = list.show(ui, |ui, index, response| {
         let (colors, finding, rect) = (colors(ui), &inspection.findings[index], response.rect);
-        if selection.finding == Some(index) || response.hovered() {
-            ui.painter().rect_filled(
-                rect,
-                0.0,
-                if selection.finding == Some(index) { colors.selected } else { colors.hover },
-            );
-        }
+        ui.painter().rect_filled(rect, 0.0, colors.fill(selection.finding == Some(index), response.hovered()));
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, Stroke::new(1.0, colors.line));
         let (tone, sign) = (Tone::of(finding.rule, finding.effect), pos2(rect.left() + 18.0, rect.center().y));
         match tone {
