@@ -204,7 +204,7 @@ pub struct Catalog {
 impl Catalog {
     /// Reads the tools in `bytes`. Messages call the input `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::from_source(Source::decode(name, bytes.into())?)
+        Self::from_source(Source::decode(name, bytes)?)
     }
 
     pub(super) fn from_source(source: Source) -> Result<Self, LoadError> {

@@ -1,6 +1,5 @@
 //! The text that tools came from, and lines and columns in it.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -57,22 +56,16 @@ impl Source {
         Self { name: name.to_owned(), path: None, text, utf8_prefix: Some(""), lines_before: 0, lines: OnceLock::new() }
     }
 
-    pub(crate) fn decode(name: &str, bytes: Cow<'_, [u8]>) -> Result<Self, LoadError> {
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
         if bytes.len() > MAX_BYTES {
             return Err(LoadError::new(name, LoadErrorKind::TooLarge));
         }
-        let length = bytes.len();
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let text = match text {
-            // Nothing had to change, so the bytes that were read are the text.
-            Cow::Borrowed(same) if same.len() == length => String::from_utf8(bytes.into_owned()).unwrap_or_default(),
-            text => text.into_owned(),
-        };
-        let mut source = Self::new(name, text);
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let mut source = Self::new(name, text.into_owned());
         if malformed {
             return Err(source.error(source.text.find('\u{fffd}'), LoadErrorKind::NotText));
         }
-        let mark = if length > source.text.len() { "\u{feff}" } else { "" };
+        let mark = if bytes.len() > source.text.len() { "\u{feff}" } else { "" };
         source.utf8_prefix = (encoding == encoding_rs::UTF_8).then_some(mark);
         Ok(source)
     }
