@@ -40,6 +40,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod gui;
 #[cfg(feature = "cli")]
+mod interrupt;
+#[cfg(feature = "cli")]
 mod save;
 
 pub use call::{Call, CallError, RestoreError, Side, Trial};

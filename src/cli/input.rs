@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::args::{CaptureArgs, Input};
-use super::{Interrupt, Outcome, print, style};
+use super::{Outcome, print, style};
+use crate::interrupt::Interrupt;
 use crate::live::{Capture, list_tools};
 use crate::text::{counted, suggestion};
 use crate::{Catalog, LoadErrorKind, Server, save};

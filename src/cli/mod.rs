@@ -6,7 +6,6 @@ mod convert;
 mod diff;
 mod input;
 mod inspect;
-mod interrupt;
 mod open;
 mod style;
 
@@ -17,7 +16,6 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-pub(crate) use self::interrupt::Interrupt;
 use crate::Targets;
 
 /// How a command that ran to its end turned out.

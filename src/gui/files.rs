@@ -13,7 +13,7 @@ use super::dialogs::{self, Dialog, Question};
 use super::document::{Document, Loaded};
 use super::jobs::{Progress, Task, Workers};
 use super::widgets::Mark;
-use crate::cli::Interrupt;
+use crate::interrupt::Interrupt;
 use crate::live::{DEFAULT_TIMEOUT, list_tools};
 use crate::report::{Gate, Matrix, Report, ReportFormat};
 use crate::{Catalog, Export, LoadError, LoadErrorKind, Server, Targets, Tool, save};

@@ -87,7 +87,7 @@ pub fn run(launch: Launch) -> Result<(), String> {
     });
     let outcome =
         panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native_ext("toolprism", options, Some(context), create)));
-    crate::cli::Interrupt::end_servers();
+    crate::interrupt::Interrupt::end_servers();
     let has_display = !cfg!(all(unix, not(target_os = "macos")))
         || ["DISPLAY", "WAYLAND_DISPLAY"]
             .iter()
