@@ -23,6 +23,18 @@ pub(crate) static KEY_REPEATED: Rule = Rule {
     example: Example::Argument("anthropic", r#"{"type":"string","type":"integer"}"#),
 };
 
+pub(crate) static SCHEMA_MISPLACED: Rule = Rule {
+    id: "schema-misplaced",
+    label: "schema moved",
+    did: "a provider would not read `{}` here; it was taken as the tool's schema and moved",
+    what: "Takes a tool's schema from a key or a place that no provider reads, and sends it where the target does.",
+    why: "Sent as written, the tool would be refused, or would reach the model without its arguments.",
+    example: Example::Input(
+        "anthropic",
+        r#"{"tools":[{"name":"ping","schema":{"type":"object","properties":{"host":{"type":"string"}}}}]}"#,
+    ),
+};
+
 pub(crate) static SCHEMA_OMITTED: Rule = Rule {
     id: "schema-omitted",
     label: "no arguments",
@@ -301,6 +313,11 @@ impl<'a> Pass<'a> {
             ToolKind::Function | ToolKind::Custom => {}
         }
         tool.repeated_keys.iter().for_each(|member| self.note_on(&KEY_REPEATED, *member, Effect::None, Basis::NONE));
+        if let Some(stray) = tool.stray_key
+            && !(stray.is_beside_name && wire.schema.first().is_some_and(|key| key == stray.key))
+        {
+            self.note(&SCHEMA_MISPLACED, stray.at, Effect::None, envelope, stray.key);
+        }
         let text = |text| Kind::String(text).made(at);
         let is_custom = tool.kind == ToolKind::Custom;
         let stays_custom = is_custom && wire.native_tools;

@@ -39,7 +39,18 @@ pub(crate) struct Definition<'a> {
     /// Whether it stood in Google's `parameters`, where keys may be in snake case.
     pub is_protobuf: bool,
     pub repeated_keys: &'a [Member<'a>],
+    /// Set where the schema stood in a place that no provider reads.
+    pub stray_key: Option<StrayKey<'a>>,
     keywords: OnceLock<Keywords>,
+}
+
+/// The key that held a tool's schema, where that is not a key or a place that providers know.
+#[derive(Clone, Copy)]
+pub(crate) struct StrayKey<'a> {
+    pub key: &'a str,
+    pub at: Origin,
+    /// Whether it stood beside the tool's name, so that a profile with this key does read it.
+    pub is_beside_name: bool,
 }
 
 impl<'a> Definition<'a> {
@@ -55,6 +66,7 @@ impl<'a> Definition<'a> {
             namespace: None,
             is_protobuf: false,
             repeated_keys: &[],
+            stray_key: None,
             keywords: OnceLock::new(),
         }
     }
@@ -74,6 +86,7 @@ impl<'a> Definition<'a> {
             fields: moved(Kind::Object(self.fields).at(entry.at)).members(),
             schema: Some(schema),
             repeated_keys: arena.alloc_slice_copy(&reader.parser.repeated),
+            stray_key: self.stray_key.map(|stray| StrayKey { at: entry.at, ..stray }),
             keywords: OnceLock::new(),
             ..self.clone()
         }
@@ -102,7 +115,7 @@ fn wrapped<'a>(entry: Json<'a>) -> Option<&'a Member<'a>> {
 }
 
 fn schema_member<'a>(body: Json<'a>) -> Option<&'a Member<'a>> {
-    SCHEMAS.iter().find_map(|key| body.member(key).filter(|member| !member.value.is_null()))
+    SCHEMAS.iter().chain(&["schema"]).find_map(|key| body.member(key).filter(|member| !member.value.is_null()))
 }
 
 fn is_schema(value: Json<'_>) -> bool {
@@ -120,7 +133,8 @@ fn is_tool(value: Json<'_>) -> bool {
     let body = wrapped(value).map_or(value, |wrapper| wrapper.value);
     body.text("name").is_some()
         && schema_member(body).is_some_and(|schema| {
-            schema.key != "parameters" || schema.value.has(Keyword::Properties) || schema.value.has(Keyword::Type)
+            let is_typed = schema.value.has(Keyword::Properties) || schema.value.has(Keyword::Type);
+            schema.key != "schema" && (schema.key != "parameters" || is_typed)
         })
 }
 
@@ -280,6 +294,9 @@ impl<'a> Finder<'_, 'a> {
         );
         definition.fields = fields.into_bump_slice();
         definition.repeated_keys = self.repeated_keys(entry);
+        if let Some(member) = schema.filter(|member| !SCHEMAS.contains(&member.key)) {
+            definition.stray_key = Some(StrayKey { key: member.key, at: member.at, is_beside_name: true });
+        }
         definition
     }
 

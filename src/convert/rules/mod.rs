@@ -118,6 +118,7 @@ impl Rule {
         &declaration::KEY_REPEATED,
         &names::TOOL_RENAMED,
         &names::ARGUMENT_RENAMED,
+        &declaration::SCHEMA_MISPLACED,
         &declaration::SCHEMA_OMITTED,
         &declaration::DESCRIPTION_CHANGED,
         &declaration::DESCRIPTION_CUT,
