@@ -94,3 +94,31 @@ fn an_error_that_names_nothing_lists_what_the_provider_refuses() {
     );
     assert!(located.matches.iter().all(|one| one.confidence == Confidence::Low));
 }
+
+#[test]
+fn a_path_is_followed_into_every_branch_of_a_large_union() {
+    let branch = |index: usize, extra: serde_json::Value| json!({"type": "object", "properties": {format!("f{index}"): extra, "shared": {"type": "string"}}});
+    let mut branches: Vec<_> = (0..12_000).map(|index| branch(index, json!({"type": "string"}))).collect();
+    branches.push(branch(12_000, json!({"description": "Any"})));
+    let error = "Unable to submit request because `tool` functionDeclaration `parameters.value.f12000` schema \
+                 didn't specify the schema type field.";
+    let located = locate(&crate::tool(&with_value(json!({"anyOf": branches}))), error, &Targets::default());
+    assert_eq!(located.matches[0].pointer, "/properties/value/anyOf/12000/properties/f12000");
+    assert_eq!(located.matches[0].confidence, Confidence::High);
+}
+
+#[test]
+fn what_is_not_listed_or_not_read_is_said() {
+    let properties: serde_json::Map<_, _> =
+        (0..9).map(|index| (format!("p{index}"), json!({"type": "string", "deprecated": true}))).collect();
+    let tools = crate::tool(&json!({"type": "object", "properties": properties}));
+    let error = "Unknown name \"deprecated\" at 'tools[0].function_declarations[0].parameters.properties[70].value': \
+                 Cannot find field.\n";
+    let notes = |text: &str| locate(&tools, text, &Targets::default()).notes;
+    assert_eq!(
+        notes(error),
+        ["That error fits 9 places, and the best 5 are kept; `check --verbose` shows every finding."]
+    );
+    assert_eq!(notes(&error.repeat(101))[0], "Only the first 100 errors in the text are answered.");
+    assert_eq!(notes(&(" ".repeat(1 << 20) + error))[0], "Only the first 1.0 MiB of the text was read.");
+}
