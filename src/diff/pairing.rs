@@ -1,6 +1,6 @@
 //! Which tool of one document is which tool of another, when a client has prefixed, cleaned or shortened names.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -8,89 +8,192 @@ use crate::load::Tool;
 
 /// Clients shorten only names that are at least about this long.
 const SHORTEST_CUT: usize = 24;
-
-fn cleaned(name: &str) -> String {
-    name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect()
-}
-
-/// `name`, and each of its tails that starts after a separator, longest first.
-fn tails(name: &str) -> impl Iterator<Item = &str> {
-    [0].into_iter()
-        .chain(name.match_indices('_').map(|(at, _)| at + 1))
-        .map(|at| &name[at..])
-        .filter(|tail| !tail.is_empty())
-}
-
-/// `name` without a hash or counter at its end.
-fn stem(name: &str) -> &str {
-    let is_added = |end: &str| {
-        !end.is_empty()
-            && (end.bytes().all(|b| b.is_ascii_digit())
-                || (end.len() >= 6 && end.bytes().all(|b| b.is_ascii_hexdigit())))
-    };
-    name.rsplit_once('_').filter(|(_, end)| is_added(end)).map_or(name, |(stem, _)| stem)
-}
-
-/// Whether `short` is `long` with its end or its middle cut out, perhaps behind a prefix.
-fn is_shortening(long: &str, short: &str) -> bool {
-    let by_middle =
-        short.rsplit_once("___").is_some_and(|(_, end)| end.len() >= SHORTEST_CUT / 2 && long.ends_with(end));
-    short.len() >= SHORTEST_CUT
-        && (by_middle || tails(stem(short)).any(|tail| tail.len() >= SHORTEST_CUT / 2 && long.starts_with(tail)))
-}
+/// What is left of a name must be this long to tell which name it was.
+const SHORTEST_REMNANT: usize = 12;
+/// A shorter run of hexadecimal digits may be a word, such as `add` or `face`.
+const SHORTEST_HASH: usize = 6;
+/// Bytes that a client's prefix can have. Providers take no whole name that is longer.
+const LONGEST_PREFIX: usize = 256;
 
 /// For each old tool, the position of its new one. Surer matches are made first.
 pub(super) fn pair(old: &[Tool], new: &[Tool]) -> Vec<Option<usize>> {
-    let names =
-        |tools: &[Tool]| tools.iter().map(|tool| tool.definition().flat_name().into_owned()).collect::<Vec<_>>();
-    let (written_old, written_new) = (names(old), names(new));
-    let [old_names, new_names] =
-        [&written_old, &written_new].map(|names| names.iter().map(|name| cleaned(name)).collect::<Vec<_>>());
-    let mut pairs = Pairs { new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
-    pairs.by_key(&written_old, |position| vec![&written_new[position]]);
-    pairs.by_key(&old_names, |position| vec![&new_names[position]]);
-    pairs.by_key(&old_names, |position| tails(&new_names[position]).collect());
-    pairs.by_key(&old_names, |position| {
-        if new_names[position].len() > stem(&new_names[position]).len() {
-            tails(stem(&new_names[position])).collect()
-        } else {
-            Vec::new()
-        }
-    });
-
-    let left: Vec<_> = (0..new.len()).filter(|position| !pairs.is_taken[*position]).take(2000).collect();
-    for at in (0..old.len()).filter(|at| pairs.new_of[*at].is_none()).take(2000).collect::<Vec<_>>() {
-        let same_text = |position: &usize| {
-            old[at].description().is_some_and(|text| !text.is_empty())
-                && old[at].description() == new[*position].description()
-        };
-        let is_match = |position: &usize| {
-            let unprefixed = tails(&old_names[at]).any(|tail| tail == new_names[*position]);
-            !pairs.is_taken[*position]
-                && (is_shortening(&old_names[at], &new_names[*position]) || (unprefixed && same_text(position)))
-        };
-        if let Some(position) = left.iter().copied().filter(is_match).rev().max_by_key(same_text) {
-            (pairs.new_of[at], pairs.is_taken[position]) = (Some(position), true);
-        }
-    }
+    let old: Vec<_> = old.iter().map(Names::of).collect();
+    let new: Vec<_> = new.iter().map(Names::of).collect();
+    let mut pairs = Pairs { old: &old, new: &new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    pairs.by_name(|old| &old.written, |new| vec![&new.written]);
+    pairs.by_name(|old| &old.cleaned, |new| vec![&new.cleaned]);
+    pairs.by_name(|old| &old.cleaned, |new| tails(&new.cleaned).collect());
+    pairs.by_name(|old| &old.cleaned, |new| stem(&new.cleaned).into_iter().flat_map(tails).collect());
+    pairs.by_remnant();
     pairs.new_of
 }
 
-struct Pairs {
+/// What a tool can be recognised by.
+struct Names<'t> {
+    written: String,
+    /// In lower case, with `_` for all but ASCII letters and digits.
+    cleaned: String,
+    /// Never empty.
+    description: Option<&'t str>,
+}
+
+impl<'t> Names<'t> {
+    fn of(tool: &'t Tool) -> Self {
+        let written = tool.definition().flat_name().into_owned();
+        let cleaned =
+            written.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect();
+        Self { written, cleaned, description: tool.description().filter(|text| !text.is_empty()) }
+    }
+}
+
+/// `name`, and what follows each prefix that it may have, longest first.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    let after_separators = name.match_indices('_').map(|(at, _)| at + 1).take_while(|at| *at <= LONGEST_PREFIX);
+    [0].into_iter().chain(after_separators).map(|at| &name[at..]).filter(|tail| !tail.is_empty())
+}
+
+/// `name` without the hash or counter at its end, if it has one.
+fn stem(name: &str) -> Option<&str> {
+    let (stem, end) = name.rsplit_once('_')?;
+    let is_counter = !end.is_empty() && end.bytes().all(|byte| byte.is_ascii_digit());
+    let is_hash = end.len() >= SHORTEST_HASH && end.bytes().all(|byte| byte.is_ascii_hexdigit());
+    (is_counter || is_hash).then_some(stem)
+}
+
+/// The pairs that have been made so far.
+struct Pairs<'n> {
+    old: &'n [Names<'n>],
+    new: &'n [Names<'n>],
+    /// For each old tool, its new one.
     new_of: Vec<Option<usize>>,
+    /// For each new tool, whether it has an old one.
     is_taken: Vec<bool>,
 }
 
-impl Pairs {
-    fn by_key<'n>(&mut self, old_names: &'n [String], keys_of_new: impl Fn(usize) -> Vec<&'n str>) {
-        let mut free: FxHashMap<&str, VecDeque<usize>> = FxHashMap::default();
-        for (at, name) in old_names.iter().enumerate().filter(|(at, _)| self.new_of[*at].is_none()) {
-            free.entry(name).or_default().push_back(at);
-        }
-        for (position, is_taken) in self.is_taken.iter_mut().enumerate().filter(|(_, is_taken)| !**is_taken) {
-            if let Some(at) = keys_of_new(position).into_iter().find_map(|key| free.get_mut(key)?.pop_front()) {
-                (self.new_of[at], *is_taken) = (Some(position), true);
+impl<'n> Pairs<'n> {
+    fn join(&mut self, old: usize, new: usize) {
+        self.new_of[old] = Some(new);
+        self.is_taken[new] = true;
+    }
+
+    /// Gives each free new tool the first free old one whose name is among its guesses.
+    fn by_name(&mut self, name: fn(&'n Names<'n>) -> &'n str, guesses: fn(&'n Names<'n>) -> Vec<&'n str>) {
+        let mut free = FxHashMap::<&str, VecDeque<usize>>::default();
+        for (old, names) in self.old.iter().enumerate() {
+            if self.new_of[old].is_none() {
+                free.entry(name(names)).or_default().push_back(old);
             }
         }
+        for (new, names) in self.new.iter().enumerate() {
+            if !self.is_taken[new]
+                && let Some(old) = guesses(names).into_iter().find_map(|guess| free.get_mut(guess)?.pop_front())
+            {
+                self.join(old, new);
+            }
+        }
+    }
+
+    /// Gives each free old tool the first free new one that has a part of its name, if it can with its description.
+    fn by_remnant(&mut self) {
+        let mut remnants = Remnants::default();
+        for (new, names) in self.new.iter().enumerate() {
+            if !self.is_taken[new] {
+                remnants.add(new, names);
+            }
+        }
+        for (old, names) in self.old.iter().enumerate() {
+            if self.new_of[old].is_none()
+                && let Some(new) = remnants.find(names, &self.is_taken)
+            {
+                self.join(old, new);
+            }
+        }
+    }
+}
+
+/// What a new name may have kept of an old one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Remnant<'n> {
+    /// Its start: the end was cut off.
+    Start(&'n str),
+    /// Its end: the middle became `___`.
+    End(&'n str),
+    /// All but its prefix. That is weak evidence, so it counts only with the same description.
+    Unprefixed(&'n str),
+}
+
+/// Stands for a description's text, which is too long to hash with each remnant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct DescriptionId(usize);
+
+/// New tools by what their names may have kept, so that no old name is compared with every new one.
+#[derive(Default)]
+struct Remnants<'n> {
+    /// Positions in rising order: under `None` whatever their description, and again under their own.
+    tools: FxHashMap<(Remnant<'n>, Option<DescriptionId>), VecDeque<usize>>,
+    descriptions: FxHashMap<&'n str, DescriptionId>,
+    /// The lengths of the starts and ends in `tools`.
+    lengths: BTreeSet<usize>,
+}
+
+impl<'n> Remnants<'n> {
+    fn add(&mut self, position: usize, new: &'n Names<'n>) {
+        let name = new.cleaned.as_str();
+        let mut remnants = Vec::new();
+        if name.len() >= SHORTEST_CUT {
+            for start in tails(stem(name).unwrap_or(name)).filter(|start| start.len() >= SHORTEST_REMNANT) {
+                remnants.push(Remnant::Start(start));
+                self.lengths.insert(start.len());
+            }
+            if let Some((_, end)) = name.rsplit_once("___")
+                && end.len() >= SHORTEST_REMNANT
+            {
+                remnants.push(Remnant::End(end));
+                self.lengths.insert(end.len());
+            }
+        }
+        for remnant in &remnants {
+            self.tools.entry((*remnant, None)).or_default().push_back(position);
+        }
+        if let Some(text) = new.description {
+            let unused = DescriptionId(self.descriptions.len());
+            let description = *self.descriptions.entry(text).or_insert(unused);
+            remnants.push(Remnant::Unprefixed(name));
+            for remnant in remnants {
+                self.tools.entry((remnant, Some(description))).or_default().push_back(position);
+            }
+        }
+    }
+
+    fn find(&mut self, old: &'n Names<'n>, is_taken: &[bool]) -> Option<usize> {
+        let name = old.cleaned.as_str();
+        let mut remnants: Vec<_> = tails(name).map(Remnant::Unprefixed).collect();
+        for &length in self.lengths.range(..=name.len()) {
+            remnants.push(Remnant::Start(&name[..length]));
+            remnants.push(Remnant::End(&name[name.len() - length..]));
+        }
+        if let Some(&description) = old.description.and_then(|text| self.descriptions.get(text))
+            && let Some(position) = self.first_free(&remnants, Some(description), is_taken)
+        {
+            return Some(position);
+        }
+        self.first_free(&remnants, None, is_taken)
+    }
+
+    fn first_free(
+        &mut self,
+        remnants: &[Remnant<'n>],
+        description: Option<DescriptionId>,
+        is_taken: &[bool],
+    ) -> Option<usize> {
+        let mut firsts = Vec::new();
+        for remnant in remnants {
+            let Some(positions) = self.tools.get_mut(&(*remnant, description)) else { continue };
+            while positions.front().is_some_and(|position| is_taken[*position]) {
+                positions.pop_front();
+            }
+            firsts.extend(positions.front().copied());
+        }
+        firsts.into_iter().min()
     }
 }

@@ -8,6 +8,7 @@ mod limits;
 mod loading;
 mod locate;
 mod oracle;
+mod pairing;
 mod profiles;
 mod promises;
 mod rules;
