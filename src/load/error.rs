@@ -35,6 +35,12 @@ pub enum LoadErrorKind {
     /// It ends inside a value.
     #[error("is cut off: it ends in the middle of a value")]
     CutOff,
+    /// A printer or a logger left a part of a tool out.
+    #[error("was cut short by the program that printed it. To get it whole, {remedy}")]
+    CutShort {
+        /// What to do instead.
+        remedy: &'static str,
+    },
     /// Nested too deeply.
     #[error("is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
@@ -50,11 +56,17 @@ pub enum LoadErrorKind {
         cause: String,
     },
     /// Text in no known format.
-    #[error("is not JSON, YAML or a Python dict, and has no tool definitions inside its text")]
+    #[error("is not JSON, YAML or a Python or JavaScript literal, and has no tool definitions inside its text")]
     UnknownFormat,
     /// Well-formed, but without tools.
     #[error("holds no tools; expected a tools/list result, a provider request, a list of tools or a schema")]
     NoTools,
+    /// A schema inside something that is not understood as a tool.
+    #[error(
+        "holds a schema, but no tool can be read around it. Write the tool as \
+         {{\"name\": …, \"inputSchema\": …}}, or give the schema alone"
+    )]
+    StraySchema,
     /// An OpenAPI document.
     #[error(
         "is an OpenAPI document, not a list of tools. Each generator makes different tools from it, \
@@ -79,6 +91,9 @@ impl LoadError {
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} {}", self.source_name, self.kind)?;
-        self.position.map_or(Ok(()), |at| write!(formatter, " (line {}, column {})", at.line, at.column))
+        if let Some(Position { line, column }) = self.position {
+            write!(formatter, " (line {line}, column {column})")?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Reading files, folders and streams, within the size limit.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Catalog, LoadError, LoadErrorKind, MAX_BYTES, Source};
@@ -37,8 +37,8 @@ fn read(name: &str, reader: impl Read, expected: u64) -> Result<Source, LoadErro
 
 fn open_file(path: &Path) -> Result<Catalog, LoadError> {
     let name = path.display().to_string();
-    let opened = || -> io::Result<_> { File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) };
-    let (length, file) = opened().map_err(|error| unreadable(&name, error))?;
+    let file = File::open(path).map_err(|error| unreadable(&name, error))?;
+    let length = file.metadata().map_err(|error| unreadable(&name, error))?.len();
     let mut source = read(&name, file, length)?;
     source.path = Some(path.to_owned());
     Catalog::from_source(source)
@@ -46,34 +46,35 @@ fn open_file(path: &Path) -> Result<Catalog, LoadError> {
 
 fn open_folder(folder: &Path) -> Result<Catalog, LoadError> {
     let name = folder.display().to_string();
+    let mut catalogs = Vec::new();
+    for path in files_in(folder).map_err(|error| unreadable(&name, error))? {
+        match open_file(&path) {
+            Ok(catalog) => catalogs.push(catalog),
+            Err(error) if is_of_another_kind(&error.kind) => catalogs.push(Catalog::passed_over(path, &error)),
+            Err(error) => return Err(error),
+        }
+    }
+    let all = Catalog::from_iter(catalogs);
+    if all.tools().is_empty() { Err(LoadError::new(&name, LoadErrorKind::NoTools)) } else { Ok(all) }
+}
+
+/// A well-formed file of another kind hides no tools; a broken one might.
+fn is_of_another_kind(kind: &LoadErrorKind) -> bool {
+    use LoadErrorKind::{Empty, NoTools, OpenApi, Servers, StraySchema};
+    matches!(kind, NoTools | StraySchema | Empty | OpenApi | Servers(_))
+}
+
+/// The files to try in a folder and below it, in the order of their names.
+fn files_in(folder: &Path) -> walkdir::Result<Vec<PathBuf>> {
     let is_foreign = |name: &str| name.starts_with('.') || name == "node_modules";
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy()));
-    let paths: Vec<PathBuf> = entries
-        .map(|entry| entry.map(walkdir::DirEntry::into_path))
-        .collect::<Result<_, _>>()
-        .map_err(|error| unreadable(&name, error))?;
-    let wanted = |path: &&PathBuf| {
-        path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-    };
-    let mut catalogs = Vec::new();
-    for path in paths.iter().filter(wanted).filter(|path| path.is_file()) {
-        catalogs.push(match open_file(path) {
-            // A well-formed file of another kind hides no tools; a broken one might.
-            Err(error)
-                if matches!(
-                    error.kind,
-                    LoadErrorKind::NoTools | LoadErrorKind::Empty | LoadErrorKind::OpenApi | LoadErrorKind::Servers(_)
-                ) =>
-            {
-                let mut passed_over = Catalog::default();
-                passed_over.notices = [format!("passed over: {error}")].into();
-                passed_over
-            }
-            other => other?,
-        });
+    let mut paths = Vec::new();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy())) {
+        let path = entry?.into_path();
+        let extension = path.extension().unwrap_or_default();
+        if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file() {
+            paths.push(path);
+        }
     }
-    Some(Catalog::from_iter(catalogs))
-        .filter(|all| !all.tools().is_empty())
-        .ok_or(LoadError::new(&name, LoadErrorKind::NoTools))
+    Ok(paths)
 }

@@ -7,7 +7,8 @@ use jsonc_parser::{Scanner, ScannerOptions};
 pub(super) fn without_extras(text: &str) -> Option<String> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut blanks = Vec::new();
-    let (mut comma, mut after_value) = (None, false);
+    let mut comma = None;
+    let mut after_value = false;
     while let Ok(Some(token)) = scanner.scan() {
         let span = scanner.token_start()..scanner.token_end();
         match token {
@@ -16,7 +17,8 @@ pub(super) fn without_extras(text: &str) -> Option<String> {
                 continue;
             }
             Token::CloseBrace | Token::CloseBracket => blanks.extend(comma.take()),
-            _ => comma = (token == Token::Comma && after_value).then_some(span),
+            Token::Comma if after_value => comma = Some(span),
+            _ => comma = None,
         }
         after_value = !matches!(token, Token::Comma | Token::Colon | Token::OpenBrace | Token::OpenBracket);
     }

@@ -7,6 +7,7 @@ use super::{LoadError, LoadErrorKind};
 
 /// The largest input that is read.
 pub const MAX_BYTES: usize = 256 << 20;
+/// Bytes between two stored counts of characters.
 const BLOCK: usize = 256;
 
 /// A place in a source, counted from 1, with columns in characters.
@@ -27,7 +28,7 @@ pub enum Format {
     JsonWithComments,
     /// YAML.
     Yaml,
-    /// A printed Python value.
+    /// A Python or JavaScript literal.
     Python,
     /// Values inside other text.
     Embedded,
@@ -45,10 +46,34 @@ pub struct Source {
     lines: OnceLock<Lines>,
 }
 
+/// An index from offsets to lines and columns.
 struct Lines {
     starts: Vec<u32>,
     /// Characters before each block of bytes, so that a column in a huge line is quick to count.
     characters: Vec<u32>,
+}
+
+impl Lines {
+    fn new(bytes: &[u8]) -> Self {
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let starts = [0].into_iter().chain(breaks.map(|at| at as u32 + 1)).collect();
+        let mut characters = vec![0];
+        let mut total = 0;
+        for block in bytes.chunks(BLOCK) {
+            total += characters_in(block) as u32;
+            characters.push(total);
+        }
+        Self { starts, characters }
+    }
+
+    fn characters_before(&self, bytes: &[u8], offset: usize) -> usize {
+        self.characters[offset / BLOCK] as usize + characters_in(&bytes[offset - offset % BLOCK..offset])
+    }
+}
+
+/// A block's count fits 16 bits, which vectorises far better than `count`.
+fn characters_in(block: &[u8]) -> usize {
+    usize::from(block.iter().map(|byte| u16::from(byte & 0xc0 != 0x80)).sum::<u16>())
 }
 
 impl Source {
@@ -87,27 +112,12 @@ impl Source {
 
     pub(crate) fn position(&self, offset: usize) -> Position {
         let bytes = self.text.as_bytes();
-        // A block's count fits 16 bits, which vectorises far better than `count`.
-        let characters_in =
-            |block: &[u8]| usize::from(block.iter().map(|byte| u16::from(byte & 0xc0 != 0x80)).sum::<u16>());
-        let lines = self.lines.get_or_init(|| {
-            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-            let running = bytes.chunks(BLOCK).scan(0, |total, block| {
-                *total += characters_in(block) as u32;
-                Some(*total)
-            });
-            Lines {
-                starts: [0].into_iter().chain(breaks.map(|at| at as u32 + 1)).collect(),
-                characters: [0].into_iter().chain(running).collect(),
-            }
-        });
-        let before = |at: usize| lines.characters[at / BLOCK] as usize + characters_in(&bytes[at - at % BLOCK..at]);
+        let lines = self.lines.get_or_init(|| Lines::new(bytes));
         let offset = offset.min(bytes.len());
         let line = lines.starts.partition_point(|&start| start as usize <= offset);
-        Position {
-            line: line + self.lines_before,
-            column: before(offset) - before(lines.starts[line - 1] as usize) + 1,
-        }
+        let line_start = lines.starts[line - 1] as usize;
+        let column = lines.characters_before(bytes, offset) - lines.characters_before(bytes, line_start) + 1;
+        Position { line: line + self.lines_before, column }
     }
 
     pub(crate) fn error(&self, offset: Option<usize>, kind: LoadErrorKind) -> LoadError {

@@ -126,7 +126,7 @@ fn bad_input_names_its_cause_and_place() {
         format!("log: {{\"tools\": [{tool}, oops]}}"),
         format!("{tool}, \"more\": 1}}"),
         r#"{"tools": [{"name": "a" "inputSchema": {}}]}"#.to_owned(),
-        "[{'name': 'a', 'parameters': Schema(type=1)}]".to_owned(),
+        "[{'name': 'a', 'parameters': schema_of(a)}]".to_owned(),
         "tools:\n  - name: a\n   description: [".to_owned(),
         "[".repeat(129) + &"]".repeat(129),
         format!("a0: &a0 x\n{bomb}"),
@@ -142,24 +142,6 @@ fn bad_input_names_its_cause_and_place() {
         inputs.iter().map(|text| load(text).err().unwrap_or_else(|| panic!("loaded {text}")).to_string()).collect();
     insta::assert_snapshot!(messages.join("\n"));
     assert!(matches!(Catalog::from_bytes("f", b"{\"a\": \"caf\xe9\"}").err().unwrap().kind, LoadErrorKind::NotText));
-}
-
-#[test]
-fn a_configuration_never_shows_its_secrets() {
-    let config = json!({"servers": {
-        "a": {"command": "npx", "args": ["-y", "server", "--api-key", "hunter2", "postgres://me:hunter2@db/x", "--token=hunter2"], "env": {"KEY": "hunter2"}},
-        "b": {"url": "https://me:hunter2@example.com/hunter2?k=hunter2", "headers": {"Authorization": "Bearer hunter2"}},
-    }});
-    let LoadErrorKind::Servers(servers) = load(&config.to_string()).err().unwrap().kind else {
-        panic!("not a configuration")
-    };
-    for server in servers {
-        let shown = format!("{server:?} {} {}", server.transport.summary(), server.transport.masked("it said hunter2"));
-        assert!(
-            !shown.contains("hunter2") && (shown.contains("npx -y server") || shown.contains("https://example.com")),
-            "{shown}"
-        );
-    }
 }
 
 #[test]

@@ -12,6 +12,8 @@ mod pairing;
 mod profiles;
 mod promises;
 mod rules;
+mod secrets;
+mod whole;
 
 use serde_json::{Value, json};
 use toolprism::{Catalog, Conversion, Converter, Options, Target};

@@ -1,0 +1,68 @@
+//! The keys around a tool's schema, as providers and frameworks spell them.
+
+use crate::json::{Json, Member};
+
+/// Keys of a list of tools.
+pub(super) const LISTS: Keys = Keys(&["tools", "functions", "functionDeclarations", "mcpTools", "languageModelTools"]);
+/// Keys of the list that Google nests inside an entry of `tools`.
+pub(super) const DECLARATIONS: Keys = Keys(&["functionDeclarations"]);
+/// Keys around one tool.
+pub(super) const WRAPPERS: Keys = Keys(&["function", "toolSpec", "toolSpecification", "custom", "tool"]);
+/// Keys of a tool's schema, in every spelling that some provider or framework reads.
+pub(super) const SCHEMAS: Keys = Keys(&[
+    "inputSchema",
+    "input_schema",
+    "parametersJsonSchema",
+    "parameters_json_schema",
+    "parameters",
+    "params_json_schema",
+    "args_schema",
+]);
+/// Keys between those and the schema itself.
+pub(super) const SCHEMA_WRAPPERS: Keys = Keys(&["json", "jsonSchema", "schema"]);
+pub(super) const NAMES: Keys = Keys(&["name", "toolName", "functionName"]);
+/// VS Code has one description for the model and another for people.
+pub(super) const DESCRIPTIONS: Keys = Keys(&["modelDescription", "description"]);
+pub(super) const TAG: Keys = Keys(&["type"]);
+/// Bedrock's entry that marks a place in the list, and is no tool.
+pub(super) const CACHE_POINT: Keys = Keys(&["cachePoint"]);
+/// Keys of a request under which a name and a schema describe the model's answer.
+pub(super) const RESPONSE_FORMATS: Keys = Keys(&["responseFormat", "outputConfig", "outputFormat", "format"]);
+/// Keys of a request that name tools without defining them.
+pub(super) const CHOICES: Keys = Keys(&["toolChoice"]);
+
+/// Keys that mean the same, the preferred one first. Letter case, `_` and `-` do not count, as each SDK has its own.
+#[derive(Clone, Copy)]
+pub(super) struct Keys(pub &'static [&'static str]);
+
+impl Keys {
+    pub fn has(self, key: &str) -> bool {
+        self.0.iter().any(|known| is_same_key(known, key))
+    }
+
+    pub fn has_exactly(self, key: &str) -> bool {
+        self.0.contains(&key)
+    }
+
+    /// The member of `object` with one of these keys. A null is a field that was not set.
+    pub fn find<'a>(self, object: Json<'a>) -> Option<&'a Member<'a>> {
+        let set = || object.members().iter().filter(|member| !member.value.is_null());
+        let exact = self.0.iter().find_map(|known| set().find(|member| member.key == *known));
+        exact.or_else(|| self.0.iter().find_map(|known| set().find(|member| is_same_key(known, member.key))))
+    }
+
+    /// The same, where its value is a string.
+    pub fn find_text<'a>(self, object: Json<'a>) -> Option<&'a Member<'a>> {
+        self.find(object).filter(|member| member.value.as_str().is_some())
+    }
+}
+
+/// `inputschema` for `InputSchema` and `input_schema`.
+pub(super) fn letters(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase())
+}
+
+pub(super) fn is_same_key(known: &str, key: &str) -> bool {
+    let initial = |key: &str| key.as_bytes().first().map(u8::to_ascii_lowercase);
+    initial(known) == initial(key) && letters(known).eq(letters(key))
+}

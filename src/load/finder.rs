@@ -1,0 +1,308 @@
+//! Finds the tools in a value, and notes every other schema that it passes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entry::{Entry, is_bare_schema, is_list, list_in};
+use super::envelope::{
+    CACHE_POINT, CHOICES, DECLARATIONS, Keys, LISTS, RESPONSE_FORMATS, SCHEMAS, WRAPPERS, is_same_key,
+};
+use super::reader::{Failure, PassedOver, Reader, Reason};
+use super::{Definition, ToolKind, embedded};
+use crate::json::{Json, Keyword, Member, Origin};
+use crate::schema::vocabulary;
+
+/// A log may quote a proxy that quotes a request. Each level is parsed again, so there must be few.
+const MOST_NESTED_STRINGS: usize = 4;
+/// Keys whose text is said to a model or by it, wherever they stand.
+const PROMPTS: Keys = Keys(&["system", "instructions", "systemInstruction", "prompt", "description"]);
+/// Keys that hold such text in an object with a `role` or a `type`.
+const SPEECH: Keys = Keys(&["content", "text", "parts", "output", "arguments"]);
+/// Keys that may hold a tool's real name, so that the key around it must not be taken for that.
+const IDENTIFIERS: Keys = Keys(&["id", "slug", "key", "toolId"]);
+
+/// A tool, with the number of its outermost list.
+struct Found<'a> {
+    list: usize,
+    definition: Definition<'a>,
+}
+
+/// What an entry stands in.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    namespace: Option<Json<'a>>,
+    is_google: bool,
+}
+
+pub(super) struct Finder<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    found: Vec<Found<'a>>,
+    list: usize,
+    /// How many strings lie around the value that is being searched.
+    string_depth: usize,
+    /// How many tools stood in strings.
+    quoted_tools: usize,
+    /// Where the strings that were read begin in memory, as YAML's aliases repeat one without limit.
+    read_strings: FxHashSet<usize>,
+    /// Strings of the current value that hold a broken tool.
+    broken_strings: Vec<(PassedOver<'a>, Failure)>,
+}
+
+impl<'r, 'a> Finder<'r, 'a> {
+    pub fn new(reader: &'r mut Reader<'a>) -> Self {
+        Self {
+            reader,
+            found: Vec::new(),
+            list: 0,
+            string_depth: 0,
+            quoted_tools: 0,
+            read_strings: FxHashSet::default(),
+            broken_strings: Vec::new(),
+        }
+    }
+
+    /// Takes the tools of one top-level value.
+    pub fn read(&mut self, value: Json<'a>) -> Result<(), Failure> {
+        let unquoted_before = self.found.len() - self.quoted_tools;
+        self.top(value);
+        // In a request that has tools of its own, broken text in a string is only something that was said.
+        let has_own_tools = self.found.len() - self.quoted_tools > unquoted_before;
+        for (string, failure) in std::mem::take(&mut self.broken_strings) {
+            if !has_own_tools {
+                return Err(failure);
+            }
+            self.reader.passed_over.push(string);
+        }
+        Ok(())
+    }
+
+    /// Every entry of one list is a tool, but a definition that another list repeats counts once.
+    pub fn finish(mut self) -> Vec<Definition<'a>> {
+        if self.found.first().map(|first| first.list) != self.found.last().map(|last| last.list) {
+            let mut first_seen = FxHashMap::default();
+            self.found.retain(|Found { list, definition: tool }| {
+                let description = tool.description.map(|member| member.value.fingerprint());
+                let meaning = (tool.name, description, tool.schema.unwrap_or(tool.entry).fingerprint());
+                let (first_list, namespaces) = first_seen.entry(meaning).or_insert((*list, FxHashSet::default()));
+                let is_in_new_namespace = tool.namespace_name().is_some_and(|namespace| namespaces.insert(namespace));
+                first_list == list || is_in_new_namespace
+            });
+        }
+        self.found.into_iter().map(|found| found.definition).collect()
+    }
+
+    fn top(&mut self, value: Json<'a>) {
+        let is_entry = |item: &Json| Entry::loose(*item).may_be_tool() || declarations(*item).is_some();
+        if !is_bare_schema(value) && Entry::loose(value).may_be_tool() {
+            self.list(&[value]);
+        } else if value.items().iter().any(is_entry) {
+            self.list(value.items());
+        } else {
+            self.search(value, "");
+        }
+    }
+
+    /// Looks for tools in the value of `key`.
+    fn search(&mut self, value: Json<'a>, key: &'a str) {
+        if value.is_array() {
+            self.search_items(value.items(), key);
+        } else if !value.is_object() {
+            self.search_string(value, key);
+        } else if is_bare_schema(value) {
+            self.mention_schemas(value, key);
+        } else if is_tool_or_nameless(&Entry::loose(value)) && !holds_keyed_tools(value) {
+            self.list(&[value]);
+        } else {
+            self.search_members(value);
+        }
+    }
+
+    /// Beside one sure tool, whatever has a name is a tool too.
+    fn search_items(&mut self, items: &[Json<'a>], key: &'a str) {
+        let has_tool = items.iter().any(|item| item.is_object() && Entry::loose(*item).is_tool());
+        let (entries, others): (Vec<_>, Vec<_>) =
+            items.iter().partition(|item| has_tool && Entry::loose(**item).name.is_some());
+        self.list(&entries);
+        for other in others {
+            self.search(other, key);
+        }
+    }
+
+    fn search_members(&mut self, object: Json<'a>) {
+        // A request's own list comes before copies of it in the conversation.
+        let (lists, others): (Vec<&Member>, Vec<_>) = object.members().iter().partition(|member| is_list(member));
+        let has_tools = lists.iter().any(|list| is_same_key("tools", list.key));
+        for list in lists {
+            if has_tools && is_same_key("functions", list.key) {
+                self.pass_over(list.key, list.at, Reason::Superseded);
+            } else {
+                self.list(list.value.items());
+            }
+        }
+        let is_keyed = holds_keyed_tools(object);
+        let is_message = object.get("role").is_some() || object.get("type").is_some();
+        self.list += 1;
+        for member in others {
+            let key = member.key;
+            if is_keyed && is_keyed_entry(member) {
+                self.entry(member.value, Some(member), Context::default());
+            } else if RESPONSE_FORMATS.has(key)
+                || PROMPTS.has(key) && !member.value.is_object()
+                || is_message && SPEECH.has(key)
+            {
+                self.mention_schemas(member.value, key);
+            } else if !CHOICES.has(key) {
+                self.search(member.value, key);
+            }
+        }
+    }
+
+    /// A logged request body, with or without text around it.
+    fn search_string(&mut self, string: Json<'a>, key: &'a str) {
+        let Some(text) = string.as_str().filter(|text| embedded::may_hold_tools(text)) else { return };
+        let unread = PassedOver { key, at: string.at, reason: Reason::Schema };
+        if self.string_depth == MOST_NESTED_STRINGS {
+            return self.reader.passed_over.push(unread);
+        }
+        if !self.read_strings.insert(text.as_ptr().addr()) {
+            return;
+        }
+        let pieces = match embedded::pieces(&mut Reader::new(self.reader.parser.arena, text)) {
+            Ok(pieces) => pieces,
+            Err(failure) => {
+                let offset = Some(self.reader.offset(string.at));
+                return self.broken_strings.push((unread, Failure { offset, ..failure.with_likely_cause(text) }));
+            }
+        };
+        self.string_depth += 1;
+        for piece in pieces {
+            let value = self.reader.distinct(piece.value, Some(string.at));
+            self.top(value);
+        }
+        self.string_depth -= 1;
+    }
+
+    /// Notes the schemas in a value that is not searched for tools.
+    fn mention_schemas(&mut self, value: Json<'a>, key: &'a str) {
+        let has_structure = value.has(Keyword::Properties) || value.keywords().meets(vocabulary::COMBINATORS);
+        if (has_structure && is_bare_schema(value)) || value.as_str().is_some_and(embedded::holds_schema) {
+            return self.pass_over(key, value.at, Reason::Schema);
+        }
+        for member in value.members() {
+            self.mention_schemas(member.value, member.key);
+        }
+        for item in value.items() {
+            self.mention_schemas(*item, key);
+        }
+    }
+
+    fn pass_over(&mut self, key: &'a str, at: Origin, reason: Reason) {
+        self.reader.passed_over.push(PassedOver { key, at, reason });
+    }
+
+    fn list(&mut self, entries: &[Json<'a>]) {
+        self.list += 1;
+        self.entries(entries, Context::default());
+    }
+
+    fn entries(&mut self, entries: &[Json<'a>], context: Context<'a>) {
+        for entry in entries {
+            self.entry(*entry, None, context);
+        }
+    }
+
+    /// One entry of a list, or the value of `key` where tools are keyed by name.
+    fn entry(&mut self, value: Json<'a>, key: Option<&Member<'a>>, context: Context<'a>) {
+        let entry = Entry::listed(value);
+        let is_whole_tool = entry.name.is_some() && entry.schema_member().is_some_and(|own| SCHEMAS.has(own.key));
+        if !is_whole_tool && self.group(&entry, context) {
+            return;
+        }
+        let mut definition = self.reader.definition(&entry, key);
+        if definition.name.is_empty() && matches!(definition.kind, ToolKind::Malformed(_)) {
+            definition.name = self.reader.parser.arena.alloc_str(&format!("#{}", self.found.len() + 1));
+        }
+        definition.namespace = context.namespace;
+        definition.is_protobuf =
+            context.is_google && entry.schema_member().is_some_and(|own| is_same_key("parameters", own.key));
+        self.push(definition);
+    }
+
+    /// Reads an entry that stands for several tools or for none, and says whether it was one.
+    fn group(&mut self, entry: &Entry<'a>, context: Context<'a>) -> bool {
+        let value = entry.whole;
+        if let Some(list) = declarations(value) {
+            self.entries(list.value.items(), Context { namespace: None, is_google: true });
+            for other in value.members().iter().filter(|other| other.key != list.key) {
+                if other.value.is_object() || !other.value.items().is_empty() {
+                    self.push(Definition::new(ToolKind::BuiltIn, other.value, other.key));
+                }
+            }
+        } else if let Some(members) = value.get("tools").filter(|_| entry.tag() == Some("namespace")) {
+            self.entries(members.items(), Context { namespace: Some(value), is_google: false });
+        } else if let Some(list) = list_in(value).filter(|list| holds_tool(list.value)) {
+            self.entries(list.value.items(), context);
+        } else if holds_tool(value) {
+            self.entries(value.items(), context);
+        } else if entry.name.is_none() && holds_keyed_tools(value) {
+            for member in value.members().iter().filter(|member| member.value.is_object()) {
+                self.entry(member.value, Some(member), context);
+            }
+        } else {
+            return CACHE_POINT.find(value).is_some();
+        }
+        true
+    }
+
+    fn push(&mut self, definition: Definition<'a>) {
+        self.quoted_tools += usize::from(self.string_depth > 0);
+        self.found.push(Found { list: self.list, definition });
+    }
+}
+
+pub(super) fn declarations<'a>(entry: Json<'a>) -> Option<&'a Member<'a>> {
+    DECLARATIONS.find(entry).filter(|list| list.value.is_array())
+}
+
+fn holds_tool(list: Json<'_>) -> bool {
+    list.items().iter().any(|item| Entry::loose(*item).may_be_tool())
+}
+
+/// A tool's schema without a name is a broken tool, which must not go unnoticed.
+fn is_tool_or_nameless(entry: &Entry<'_>) -> bool {
+    let has_own_schema = entry.schema_member().is_some_and(|member| {
+        SCHEMAS.has(member.key) && member.value.is_object() && entry.layers().any(|layer| SCHEMAS.find(layer).is_some())
+    });
+    entry.has_tool_schema() && (entry.name.is_some() || (has_own_schema && list_in(entry.whole).is_none()))
+}
+
+/// Whether an object's keys are the names of tools, as in `{"get_time": {"description": …, "parameters": …}}`.
+fn holds_keyed_tools(object: Json<'_>) -> bool {
+    let is_keyed_tool = |member: &Member| {
+        let entry = Entry::loose(member.value);
+        let is_named_by_key = match entry.name.or(IDENTIFIERS.find_text(entry.body())) {
+            Some(own) => own.value.as_str() == Some(member.key),
+            None => entry.description.is_some() || entry.body().members().len() == 1,
+        };
+        let is_own = entry.schema_member().is_some_and(|schema| entry.body().member(schema.key).is_some());
+        is_named_by_key && is_own && entry.has_tool_schema() && !is_bare_schema(member.value)
+    };
+    let may_be_name = |key: &str| !WRAPPERS.has(key) && !SCHEMAS.has(key) && !LISTS.has(key) && key != "properties";
+    object.members().iter().any(|member| member.value.is_object() && may_be_name(member.key) && is_keyed_tool(member))
+}
+
+/// Whether a member that stands beside keyed tools is one of them.
+fn is_keyed_entry(member: &Member<'_>) -> bool {
+    let entry = Entry::loose(member.value);
+    let says_something = entry.description.is_some() || entry.has_tool_schema() || entry.name.is_some();
+    says_something && list_in(member.value).is_none()
+}
+
+/// Whether a parsed value holds tools or is a schema, leaving aside what its strings hold.
+pub(super) fn is_recognised(value: Json<'_>) -> bool {
+    fn holds_tools(value: Json<'_>) -> bool {
+        (value.is_object() && Entry::loose(value).has_tool_schema())
+            || value.members().iter().any(|member| LISTS.has(member.key) || holds_tools(member.value))
+            || value.items().iter().any(|item| holds_tools(*item))
+    }
+    is_bare_schema(value) || Entry::loose(value).may_be_tool() || holds_tool(value) || holds_tools(value)
+}

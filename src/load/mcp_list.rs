@@ -1,0 +1,55 @@
+//! A catalog written as an MCP `tools/list` result.
+
+use bumpalo::Bump;
+use rustc_hash::FxHashSet;
+
+use super::{Catalog, Definition, ToolKind, mask};
+use crate::json::{Json, Kind, Member, Origin};
+
+impl Catalog {
+    /// The catalog as an MCP `tools/list` result, in indented JSON.
+    ///
+    /// Entries that MCP cannot say stay in their own form. A built-in tool's settings may be credentials, so all but
+    /// its type and name are masked.
+    pub fn to_mcp(&self) -> String {
+        let arena = Bump::new();
+        let entries: Vec<_> = self.tools().iter().map(|tool| entry(&arena, tool.definition())).collect();
+        format!("{:#}\n", object(&arena, &[Member::made("tools", made(Kind::Array(&entries)))]))
+    }
+}
+
+fn made(kind: Kind<'_>) -> Json<'_> {
+    kind.made(Origin::default())
+}
+
+fn object<'a>(arena: &'a Bump, members: &[Member<'a>]) -> Json<'a> {
+    made(Kind::object(arena, members))
+}
+
+fn entry<'a>(arena: &'a Bump, tool: &Definition<'a>) -> Json<'a> {
+    if tool.kind == ToolKind::Function {
+        return function(arena, tool);
+    }
+    if !tool.may_hold_credentials() {
+        return tool.entry;
+    }
+    // Beside Google's declarations, a built-in tool is one member of their entry, and its key is its name.
+    let is_member = tool.kind == ToolKind::BuiltIn && !mask::is_built_in(tool.entry, tool.name);
+    let entry = if is_member { object(arena, &[Member::made(tool.name, tool.entry)]) } else { tool.entry };
+    mask::masked_entry(arena, entry)
+}
+
+fn function<'a>(arena: &'a Bump, tool: &Definition<'a>) -> Json<'a> {
+    let no_arguments = || {
+        let properties = Member::made("properties", made(Kind::Object(&[])));
+        object(arena, &[Member::made("type", made(Kind::String("object"))), properties])
+    };
+    let mut members = vec![Member::made("name", made(Kind::String(arena.alloc_str(&tool.flat_name()))))];
+    members.extend(tool.description);
+    members.push(Member::made("inputSchema", tool.schema.unwrap_or_else(no_arguments)));
+    members.extend(tool.fields);
+    // A wrapper may repeat a key of the tool inside it.
+    let mut keys = FxHashSet::default();
+    members.retain(|member| keys.insert(member.key));
+    object(arena, &members)
+}

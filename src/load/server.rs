@@ -1,0 +1,192 @@
+//! How to reach an MCP server, and what of that may be shown.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use percent_encoding::percent_decode_str;
+
+use super::mask::MASK;
+
+/// Shorter parts of a secret would be found in ordinary words, and tell nothing.
+const SHORTEST_SECRET: usize = 4;
+/// What divides a command line, an address, a header or JSON into the parts that a server may echo alone.
+const DELIMITERS: &str = "=:/\\@?&#,;\"'{}[]()";
+
+/// A value that may be a key or a token. It prints as a mask.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret(String);
+
+impl Secret {
+    /// Wraps a value.
+    pub fn new(value: impl Into<String>) -> Self {
+        Self(value.into())
+    }
+
+    /// The value itself, for the server that it is meant for.
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(MASK)
+    }
+}
+
+/// An MCP server that can be asked for its tools.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Server {
+    /// What reports call it.
+    pub name: String,
+    /// How to reach it.
+    pub transport: Transport,
+}
+
+/// How to reach a [`Server`]. Arguments and addresses often carry tokens, so they are secrets too.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Transport {
+    /// A program that speaks MCP on its standard input and output.
+    Command {
+        /// The program.
+        program: String,
+        /// Its arguments.
+        arguments: Vec<Secret>,
+        /// Variables added to its environment.
+        environment: Vec<(String, Secret)>,
+        /// The folder to start it in.
+        folder: Option<PathBuf>,
+    },
+    /// Streamable HTTP.
+    Http {
+        /// The endpoint.
+        url: Secret,
+        /// Headers for every request.
+        headers: Vec<(String, Secret)>,
+    },
+}
+
+impl fmt::Debug for Transport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.summary())
+    }
+}
+
+impl Transport {
+    /// What would run or be contacted: the program or the host, and the names of variables and headers.
+    ///
+    /// Any other part may be a secret, and is masked.
+    pub fn summary(&self) -> String {
+        let mut words = Vec::new();
+        match self {
+            Self::Command { program, arguments, environment, .. } => {
+                words.extend(environment.iter().map(|(name, _)| format!("{name}={MASK}")));
+                words.push(self.label());
+                if !arguments.is_empty() || shown_program(program) != program {
+                    words.push(MASK.to_owned());
+                }
+            }
+            Self::Http { headers, .. } => {
+                words.push(self.label());
+                words.extend(headers.iter().map(|(name, _)| format!("{name}: {MASK}")));
+            }
+        }
+        words.join(" ")
+    }
+
+    /// The program or the host alone.
+    pub(crate) fn label(&self) -> String {
+        match self {
+            Self::Command { program, .. } => shown_program(program).to_owned(),
+            Self::Http { url, .. } => shown_origin(url.expose()),
+        }
+    }
+
+    /// `text` without anything that this server is given, for messages that quote the server.
+    pub fn masked(&self, text: &str) -> String {
+        let label = self.label();
+        let mut is_hidden = vec![false; text.len()];
+        for given in self.given() {
+            for secret in spellings(given) {
+                // The name of a long option, as in "unknown option --port", is no secret.
+                let is_option = secret.strip_prefix("--").is_some_and(|name| name.chars().all(is_in_option));
+                if secret.len() >= SHORTEST_SECRET && !is_option && !label.contains(&secret) {
+                    for (start, _) in text.match_indices(&secret) {
+                        is_hidden[start..start + secret.len()].fill(true);
+                    }
+                }
+            }
+        }
+        let mut shown = String::new();
+        for (at, character) in text.char_indices() {
+            if !is_hidden[at] {
+                shown.push(character);
+            } else if at == 0 || !is_hidden[at - 1] {
+                shown.push_str(MASK);
+            }
+        }
+        shown
+    }
+
+    /// Every value that the server is given.
+    fn given(&self) -> Vec<&str> {
+        let (first, list, named) = match self {
+            Self::Command { program, arguments, environment, .. } => (program.as_str(), &arguments[..], environment),
+            Self::Http { url, headers } => (url.expose(), &[][..], headers),
+        };
+        let others = list.iter().chain(named.iter().map(|(_, value)| value));
+        others.map(Secret::expose).chain([first]).collect()
+    }
+}
+
+fn is_in_option(c: char) -> bool {
+    c.is_ascii_lowercase() || c == '-'
+}
+
+/// The ways in which a server may echo a value: whole or in part, decoded or encoded.
+fn spellings(value: &str) -> Vec<String> {
+    let mut wholes = vec![value.to_owned(), percent_decode_str(value).decode_utf8_lossy().into_owned()];
+    for word in value.split_whitespace() {
+        // HTTP's Basic scheme is `user:password` in Base64.
+        let decoded = BASE64_STANDARD_NO_PAD.decode(word.trim_end_matches('='));
+        wholes.extend(decoded.ok().and_then(|bytes| String::from_utf8(bytes).ok()));
+        // `-pSECRET` is an option and its value.
+        if word.starts_with('-') && !word.starts_with("--") {
+            wholes.extend(word.get(2..).map(str::to_owned));
+        }
+    }
+    let mut spellings = Vec::new();
+    for whole in &wholes {
+        let user = whole.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@')).map(|(user, _)| user);
+        let parts = whole.split(|c: char| c.is_whitespace() || DELIMITERS.contains(c));
+        for part in parts.chain(whole.split_whitespace()).chain(user).chain([whole.as_str()]) {
+            spellings.push(part.to_owned());
+            if part.len() >= SHORTEST_SECRET {
+                spellings.push(BASE64_STANDARD_NO_PAD.encode(part));
+            }
+        }
+    }
+    spellings
+}
+
+/// Some clients take a whole command line as the program, with variables in front or arguments behind.
+fn shown_program(program: &str) -> &str {
+    match program.split_whitespace().next() {
+        Some(word) if !word.contains('=') && !word.contains("://") => word,
+        _ => MASK,
+    }
+}
+
+/// A URL's scheme, host and port.
+fn shown_origin(url: &str) -> String {
+    let scheme = ["https://", "http://"].into_iter().find(|scheme| url.starts_with(scheme)).unwrap_or_default();
+    let rest = &url[scheme.len()..];
+    let (authority, tail) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let is_host = host.chars().all(|c| c.is_alphanumeric() || ".-_:[]".contains(c));
+    // A password with a slash in it ends the authority early, and only the `@` after it tells.
+    let may_be_password = tail.replace("/@", "").contains('@');
+    format!("{scheme}{}", if is_host && !may_be_password { host } else { MASK })
+}

@@ -1,0 +1,99 @@
+//! One loaded tool, which remembers its source.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use serde_json::Value;
+
+use super::document::Document;
+use super::{Definition, Format, Position, Source};
+use crate::json::{Json, Origin, Parser};
+
+/// What sort of entry a tool is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToolKind {
+    /// A function with a schema, or with no arguments.
+    Function,
+    /// A tool that takes free text.
+    Custom,
+    /// A provider's own tool, such as web search. It has no schema.
+    BuiltIn,
+    /// An entry that is no tool, with the reason.
+    Malformed(&'static str),
+}
+
+/// One loaded tool. Cloning is cheap.
+#[derive(Clone)]
+pub struct Tool {
+    pub(super) document: Arc<Document>,
+    pub(super) index: usize,
+}
+
+impl Tool {
+    pub(crate) fn definition(&self) -> &Definition<'_> {
+        &self.document.definitions()[self.index]
+    }
+
+    /// The name as written.
+    pub fn name(&self) -> &str {
+        self.definition().name
+    }
+
+    /// The namespace that it is a member of.
+    pub fn namespace(&self) -> Option<&str> {
+        self.definition().namespace_name()
+    }
+
+    /// The description as written.
+    pub fn description(&self) -> Option<&str> {
+        self.definition().description?.value.as_str()
+    }
+
+    /// The schema as written.
+    pub fn schema(&self) -> Option<Value> {
+        self.definition().schema.map(Json::to_value)
+    }
+
+    /// What sort of entry it is.
+    pub fn kind(&self) -> ToolKind {
+        self.definition().kind
+    }
+
+    /// The text that it came from.
+    pub fn source(&self) -> &Source {
+        self.document.source()
+    }
+
+    /// How that text was written.
+    pub fn format(&self) -> Format {
+        self.document.format()
+    }
+
+    /// Whether both are one and the same loaded tool.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.document, &other.document) && self.index == other.index
+    }
+
+    /// Whether `name` is this tool's, bare or behind its namespace.
+    pub fn is_called(&self, name: &str) -> bool {
+        let Some(prefix) = name.strip_suffix(self.name()) else { return false };
+        let namespace = prefix.strip_suffix('.').or(prefix.strip_suffix("__"));
+        prefix.is_empty() || (namespace.is_some() && namespace == self.namespace())
+    }
+
+    pub(crate) fn offset(&self, at: Origin) -> usize {
+        self.document.offset(at)
+    }
+
+    pub(crate) fn position(&self, at: Origin) -> Position {
+        self.source().position(self.offset(at))
+    }
+
+    /// Where a value stands in the source, if it stands there as strict JSON.
+    pub(crate) fn span(&self, value: Json<'_>) -> Option<Range<usize>> {
+        let start = value.at.offset();
+        let (_, end) = Parser::new(&Bump::new()).value_at(self.source().text(), start).ok()?;
+        Some(start..end)
+    }
+}
