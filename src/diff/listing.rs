@@ -5,30 +5,35 @@ use std::ops::Range;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::{Tag, Tone, tags};
+use super::Links;
+use super::tags::{Tag, Tone, tags};
 use crate::convert::Conversion;
 use crate::convert::rules::REF_INLINED;
-use crate::json::{Index, Json, Keyword, Origin, Step, push_step};
+use crate::json::{Json, Keyword, Origin, Parser, Step, push_step};
 use crate::load::Tool;
-use crate::schema::{References, walk};
+use crate::schema::walk;
 
-/// The most characters of a value that is kept on one line.
-const INLINE: usize = 48;
+/// Bytes of a list or an object that is kept on one line, so that it fits a pane.
+const LONGEST_INLINE: usize = 48;
+/// Lines of a keyword in the input that are marked whole. A larger block of colour hides the findings inside it.
+const MOST_MARKED_INPUT_LINES: usize = 12;
+/// The same for what a rule made, which seldom has findings of its own.
+const MOST_MARKED_MADE_LINES: usize = 40;
 
 /// One line of a [`Listing`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Line {
     /// Its text, indented.
     pub text: String,
     /// The gravest finding on it.
     pub tone: Option<Tone>,
     /// The outermost node that starts on it, or else the one that it closes.
-    node: usize,
+    node: Option<usize>,
 }
 
+/// A JSON value, and the lines that it stands on.
 #[derive(Clone, Debug)]
-struct Placed {
+struct Node {
     key_at: Origin,
     value_at: Origin,
     lines: Range<usize>,
@@ -37,12 +42,67 @@ struct Placed {
     step: String,
 }
 
+/// A value that is about to become a [`Node`].
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    value: Json<'a>,
+    key_at: Origin,
+    /// `None` for the root.
+    step: Option<Step<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    fn root(value: Json<'a>) -> Self {
+        Self { value, key_at: value.at, step: None }
+    }
+
+    fn children(self) -> impl Iterator<Item = Self> {
+        let members = self.value.members().iter();
+        let members =
+            members.map(|member| Self { value: member.value, key_at: member.at, step: Some(Step::Key(member.key)) });
+        let items = self.value.items().iter().enumerate();
+        members.chain(items.map(|(position, item)| Self { step: Some(Step::Item(position)), ..Self::root(*item) }))
+    }
+
+    fn child_count(self) -> usize {
+        self.value.members().len() + self.value.items().len()
+    }
+
+    /// `"key": `, or nothing for an item.
+    fn key_text(self) -> String {
+        match self.step {
+            Some(Step::Key(key)) => format!("{}: ", serde_json::Value::from(key)),
+            _ => String::new(),
+        }
+    }
+
+    /// The value on one line, if it is a leaf, a short list of leaves, or a short object of one leaf.
+    fn inline_text(self) -> Option<String> {
+        let count = self.child_count();
+        if count == 0 {
+            return Some(self.value.to_string());
+        }
+        let fits = self.step.is_some()
+            && (self.value.is_array() || count == 1)
+            && self.children().all(|child| child.child_count() == 0)
+            && self.value.size() <= LONGEST_INLINE;
+        if !fits {
+            return None;
+        }
+        let parts: Vec<_> = self.children().map(|child| format!("{}{}", child.key_text(), child.value)).collect();
+        let parts = parts.join(", ");
+        Some(if self.value.is_array() { format!("[{parts}]") } else { format!("{{ {parts} }}") })
+    }
+}
+
 /// Indented JSON, line by line.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     lines: Vec<Line>,
     first_number: usize,
-    nodes: Vec<Placed>,
+    /// Each before its children.
+    nodes: Vec<Node>,
+    /// Nodes by the input node that their key or value is or was made from.
     by_origin: FxHashMap<Origin, Vec<usize>>,
 }
 
@@ -50,27 +110,24 @@ impl Listing {
     /// A tool's schema, on the file's own lines unless it is minified or not JSON.
     pub fn of_tool(tool: &Tool) -> Self {
         let Some(schema) = tool.definition().schema else { return Self::default() };
-        let (text, first_number) = tool.schema_text();
-        if tool.base().is_none() && tool.schema_span().is_none_or(|span| !tool.source().text()[span].contains('\n')) {
+        let has_own_lines =
+            tool.base().is_some() || tool.schema_span().is_some_and(|span| tool.source().text()[span].contains('\n'));
+        if !has_own_lines {
             return Self::printed(schema);
         }
-        let lines =
-            text.lines().map(|line| Line { text: line.replace('\t', "  "), tone: None, node: usize::MAX }).collect();
+        let (text, first_number) = tool.schema_text();
+        let lines = text.lines().map(|line| Line { text: line.replace('\t', "  "), tone: None, node: None }).collect();
         let mut listing = Self { lines, first_number, ..Self::default() };
-        listing.find(tool, schema, schema.at, None);
-        listing.indexed()
+        listing.place(tool, Entry::root(schema), None);
+        listing
     }
 
     /// The input of a conversion, with its findings marked.
     pub fn input(conversion: &Conversion) -> Self {
         let mut listing = Self::of_tool(conversion.tool());
-        for (at, tag) in by_rising_tone(conversion) {
-            for node in listing.by_origin.get(&at).cloned().unwrap_or_default() {
-                // A finding on a whole schema marks its first line; one on a keyword marks the keyword.
-                let Placed { lines, key_at, .. } = listing.nodes[node].clone();
-                let is_whole = key_at == at && tag.tone >= Tone::Stripped && lines.len() <= 12;
-                listing.paint(if is_whole { lines } else { lines.start..lines.start + 1 }, tag.tone);
-            }
+        for (at, tag) in tags(conversion) {
+            let marked = listing.nodes_of(at).map(|node| node.marked_in_input(at, tag)).collect();
+            listing.paint(marked, tag.tone);
         }
         listing
     }
@@ -79,126 +136,23 @@ impl Listing {
     pub fn output(conversion: &Conversion, whole_declaration: bool) -> Self {
         let arena = Bump::new();
         let schema = conversion.converted().schema;
-        let Some(shown) = schema.filter(|_| !whole_declaration).or(conversion.shown_declaration(&arena)) else {
-            return Self::default();
+        let shown = match schema {
+            Some(schema) if !whole_declaration => Some(schema),
+            _ => conversion.shown_declaration(&arena),
         };
-        let (mut listing, links) = (Self::printed(shown), Links::new(conversion.tool()));
-        for (at, tag) in by_rising_tone(conversion) {
+        let Some(shown) = shown else { return Self::default() };
+        let mut listing = Self::printed(shown);
+        let links = Links::new(conversion.tool());
+        for (at, tag) in tags(conversion) {
             let related = if tag.rule == &REF_INLINED { links.related(at) } else { vec![at] };
-            for node in
-                related.iter().flat_map(|at| listing.by_origin.get(at).cloned().unwrap_or_default()).collect::<Vec<_>>()
-            {
-                let Placed { lines, key_at, value_at, parent, .. } = listing.nodes[node].clone();
-                if tag.rule == &REF_INLINED && parent.is_some()
-                    || (key_at.is_made() && key_at.input() == at && parent.is_some() && lines.len() <= 40)
-                {
-                    listing.paint(lines, tag.tone);
-                } else if tag.tone == Tone::Warned || key_at.input() == at || (value_at.is_made() && lines.len() == 1) {
-                    listing.paint(lines.start..lines.start + 1, tag.tone);
-                }
-            }
+            let nodes = related.into_iter().flat_map(|related| listing.nodes_of(related));
+            let marked = nodes.filter_map(|node| node.marked_in_output(at, tag)).collect();
+            listing.paint(marked, tag.tone);
         }
-        let mut markers: Vec<&crate::json::Member> = Vec::new();
-        schema.inspect(|schema| {
-            walk::each_schema(*schema, &mut |node| markers.extend(node.keyword_member(Keyword::Encrypted)))
-        });
-        for lines in listing.lines_of(&markers.iter().map(|marker| marker.at).collect::<Vec<_>>()) {
-            listing.paint(lines, Tone::Rewritten);
+        if let Some(schema) = schema {
+            listing.paint(listing.lines_of(&kept_markers(schema)), Tone::Rewritten);
         }
         listing
-    }
-
-    fn paint(&mut self, lines: Range<usize>, tone: Tone) {
-        self.lines.get_mut(lines).into_iter().flatten().for_each(|line| line.tone = line.tone.max(Some(tone)));
-    }
-
-    fn printed(value: Json<'_>) -> Self {
-        let mut listing = Self { first_number: 1, ..Self::default() };
-        listing.print(value, value.at, None, 0, "");
-        listing.indexed()
-    }
-
-    fn add_node(&mut self, value: Json<'_>, key_at: Origin, parent: Option<(usize, Step<'_>)>, line: usize) -> usize {
-        let mut step = String::new();
-        parent.inspect(|(_, own)| push_step(&mut step, *own));
-        self.nodes.push(Placed {
-            key_at,
-            value_at: value.at,
-            lines: line..line + 1,
-            parent: parent.map(|(id, _)| id),
-            step,
-        });
-        self.nodes.len() - 1
-    }
-
-    fn print(&mut self, value: Json<'_>, key_at: Origin, parent: Option<(usize, Step<'_>)>, depth: usize, end: &str) {
-        let (first, indent) = (self.lines.len(), "  ".repeat(depth));
-        let node = self.add_node(value, key_at, parent, first);
-        let key = match parent {
-            Some((_, Step::Key(key))) => format!("{}: ", serde_json::Value::from(key)),
-            _ => String::new(),
-        };
-        let count = value.members().len() + value.items().len();
-        let is_flat = children(value).all(|(_, _, child)| child.members().is_empty() && child.items().is_empty());
-        if count == 0
-            || (depth > 0 && is_flat && (value.is_array() || count == 1) && count < INLINE && value.size() <= INLINE)
-        {
-            let parts: Vec<_> = children(value)
-                .map(|(step, _, child)| {
-                    if let Step::Key(key) = step {
-                        format!("{}: {child}", serde_json::Value::from(key))
-                    } else {
-                        child.to_string()
-                    }
-                })
-                .collect();
-            let text = match (count, value.is_array()) {
-                (0, _) => value.to_string(),
-                (_, true) => format!("[{}]", parts.join(", ")),
-                (_, false) => format!("{{ {} }}", parts.join(", ")),
-            };
-            for (step, at, child) in children(value) {
-                self.add_node(child, at, Some((node, step)), first);
-            }
-            return self.lines.push(Line { text: format!("{indent}{key}{text}{end}"), tone: None, node });
-        }
-        let (open, close) = if value.is_array() { ('[', ']') } else { ('{', '}') };
-        self.lines.push(Line { text: format!("{indent}{key}{open}"), tone: None, node });
-        for (position, (step, at, child)) in children(value).enumerate() {
-            self.print(child, at, Some((node, step)), depth + 1, if position + 1 < count { "," } else { "" });
-        }
-        self.lines.push(Line { text: format!("{indent}{close}{end}"), tone: None, node });
-        self.nodes[node].lines.end = self.lines.len();
-    }
-
-    /// Places the nodes of `value` on the lines that they have in the source.
-    fn find(&mut self, tool: &Tool, value: Json<'_>, key_at: Origin, parent: Option<(usize, Step<'_>)>) -> usize {
-        let first = tool.position(key_at).line.saturating_sub(self.first_number);
-        let node = self.add_node(value, key_at, parent, first);
-        if let Some(line) = self.lines.get_mut(first).filter(|line| line.node == usize::MAX) {
-            line.node = node;
-        }
-        let mut end = children(value)
-            .map(|(step, at, child)| self.find(tool, child, at, Some((node, step))))
-            .fold(first + 1, usize::max);
-        if let Some(line) =
-            self.lines.get_mut(end).filter(|line| end > first + 1 && line.text.trim_start().starts_with(['}', ']']))
-        {
-            line.node = node;
-            end += 1;
-        }
-        self.nodes[node].lines.end = end;
-        end
-    }
-
-    fn indexed(mut self) -> Self {
-        for (id, node) in self.nodes.iter().enumerate() {
-            self.by_origin.entry(node.key_at.input()).or_default().push(id);
-            if node.value_at.input() != node.key_at.input() {
-                self.by_origin.entry(node.value_at.input()).or_default().push(id);
-            }
-        }
-        self
     }
 
     /// The lines.
@@ -213,119 +167,172 @@ impl Listing {
 
     /// The input nodes that a line shows: its key's, and its value's.
     pub fn origins(&self, line: usize) -> Vec<Origin> {
-        let node = self.lines.get(line).and_then(|line| self.nodes.get(line.node));
-        node.map_or_else(Vec::new, |node| vec![node.key_at.input(), node.value_at.input()])
+        self.node_on(line).map_or_else(Vec::new, |node| vec![node.key_at.input(), node.value_at.input()])
     }
 
     /// The lines that show these input nodes, or what was made from them.
     pub fn lines_of(&self, origins: &[Origin]) -> Vec<Range<usize>> {
-        origins
-            .iter()
-            .filter_map(|at| self.by_origin.get(&at.input()))
-            .flatten()
-            .map(|&node| self.nodes[node].lines.clone())
-            .collect()
+        origins.iter().flat_map(|at| self.nodes_of(at.input())).map(|node| node.lines.clone()).collect()
     }
 
     /// The JSON Pointer of a line's node.
     pub fn pointer(&self, line: usize) -> String {
-        let node = self.lines.get(line).and_then(|line| self.nodes.get(line.node));
-        let steps: Vec<_> =
-            std::iter::successors(node, |node| self.nodes.get(node.parent?)).map(|node| node.step.as_str()).collect();
+        let outwards = std::iter::successors(self.node_on(line), |node| self.nodes.get(node.parent?));
+        let steps: Vec<_> = outwards.map(|node| node.step.as_str()).collect();
         steps.into_iter().rev().collect()
     }
 
     /// The first line of the node with this JSON Pointer.
     pub fn line_at(&self, pointer: &str) -> Option<usize> {
-        // A node's children follow it, so each step searches on from its parent.
-        let child = |parent: usize, step: &str| {
-            let mut later = self.nodes.iter().enumerate().skip(parent + 1);
-            later.find(|(_, node)| node.parent == Some(parent) && node.step[1..] == *step).map(|(id, _)| id)
-        };
-        Some(self.nodes.get(pointer.split('/').skip(1).try_fold(0, child)?)?.lines.start)
+        let mut found = 0;
+        for step in pointer.split('/').skip(1) {
+            let is_child = |node: &Node| node.parent == Some(found) && node.step.strip_prefix('/') == Some(step);
+            found = (found + 1..self.nodes.len()).find(|id| is_child(&self.nodes[*id]))?;
+        }
+        Some(self.nodes.get(found)?.lines.start)
     }
 
     /// The value of a line's node: a string's own text, or else its JSON.
     pub fn value(&self, line: usize) -> Option<String> {
-        let node = self.nodes.get(self.lines.get(line)?.node)?;
-        let lines = self.lines.get(node.lines.clone())?;
-        let indent = &lines.first()?.text[..lines.first()?.text.len() - lines.first()?.text.trim_start().len()];
-        let text = lines
-            .iter()
-            .map(|line| line.text.strip_prefix(indent).unwrap_or(&line.text))
-            .collect::<Vec<_>>()
-            .join("\n");
+        let text = unindented(self.lines.get(self.node_on(line)?.lines.clone())?);
         let arena = Bump::new();
-        let mut parser = crate::json::Parser::new(&arena);
-        let (mut value, mut end) = parser.value_at(&text, 0).ok()?;
-        if let Some(rest) = text[end..].trim_start().strip_prefix(':') {
-            (value, end) = parser.value_at(&text, text.len() - rest.len()).ok()?;
-        }
+        let mut parser = Parser::new(&arena);
+        // What stands first is the value's key, if a colon follows it.
+        let (_, first_end) = parser.value_at(&text, 0).ok()?;
+        let start = text[first_end..].trim_start().strip_prefix(':').map_or(0, |rest| text.len() - rest.len());
+        let (value, end) = parser.value_at(&text, start).ok()?;
         Some(value.as_str().unwrap_or(&text[value.at.offset()..end]).to_owned())
     }
-}
 
-fn children<'a>(value: Json<'a>) -> impl Iterator<Item = (Step<'a>, Origin, Json<'a>)> {
-    let items = value.items().iter().enumerate().map(|(position, item)| (Step::Item(position), item.at, *item));
-    value.members().iter().map(|member| (Step::Key(member.key), member.at, member.value)).chain(items)
-}
+    fn node_on(&self, line: usize) -> Option<&Node> {
+        self.nodes.get(self.lines.get(line)?.node?)
+    }
 
-fn by_rising_tone(conversion: &Conversion) -> Vec<(Origin, Tag)> {
-    let mut tags: Vec<_> = tags(conversion).into_iter().collect();
-    tags.sort_by_key(|(at, tag)| (tag.tone, *at));
-    tags
-}
+    fn nodes_of(&self, at: Origin) -> impl Iterator<Item = &Node> {
+        self.by_origin.get(&at).into_iter().flatten().map(|id| &self.nodes[*id])
+    }
 
-/// Which input nodes belong together across views.
-#[derive(Clone, Debug, Default)]
-pub struct Links {
-    /// For each node: its key, its value, and its parent's key.
-    nodes: FxHashMap<Origin, (Origin, Origin, Option<Origin>)>,
-    /// For each reference, and each schema that holds one: the reference and its target.
-    references: FxHashMap<Origin, (Origin, Origin)>,
-}
-
-impl Links {
-    /// The links of one tool.
-    pub fn new(tool: &Tool) -> Self {
-        let mut links = Self::default();
-        let Some(schema) = tool.definition().schema else { return links };
-        links.add(schema, schema.at, None);
-        if tool.definition().keywords().meets(crate::schema::vocabulary::REFERENCES) {
-            let index = Index::new(schema);
-            for link in References::new(schema).links {
-                let (Ok(target), Some((holder, _))) = (link.target, index.ancestors(link.member.at).next()) else {
-                    continue;
-                };
-                links.references.extend([link.member.at, holder.at].map(|at| (at, (link.member.at, target))));
+    /// A line keeps the gravest tone that it is given.
+    fn paint(&mut self, ranges: Vec<Range<usize>>, tone: Tone) {
+        for range in ranges {
+            for line in self.lines.get_mut(range).unwrap_or_default() {
+                line.tone = line.tone.max(Some(tone));
             }
         }
-        links
     }
 
-    fn add(&mut self, value: Json<'_>, key_at: Origin, parent: Option<Origin>) {
-        self.nodes.extend([key_at, value.at].map(|at| (at, (key_at, value.at, parent))));
-        children(value).for_each(|(_, at, child)| self.add(child, at, Some(key_at)));
-    }
-
-    /// A node's own origins and, for a reference, those of its use and its definition.
-    pub fn related(&self, at: Origin) -> Vec<Origin> {
-        let Some(&(key, value, _)) = self.nodes.get(&at) else { return vec![at] };
-        let mut related = vec![key, value];
-        if let Some(&(reference, target)) = self.references.get(&key).or(self.references.get(&value)) {
-            let holder = self.parent(reference).and_then(|holder| self.nodes.get(&holder));
-            related.extend(
-                [reference]
-                    .into_iter()
-                    .chain(holder.into_iter().flat_map(|holder| [holder.0, holder.1]))
-                    .chain([target]),
-            );
+    fn add_node(&mut self, entry: Entry<'_>, parent: Option<usize>, line: usize) -> usize {
+        let id = self.nodes.len();
+        let mut step = String::new();
+        if let Some(own) = entry.step {
+            push_step(&mut step, own);
         }
-        related
+        let node = Node { key_at: entry.key_at, value_at: entry.value.at, lines: line..line + 1, parent, step };
+        self.by_origin.entry(node.key_at.input()).or_default().push(id);
+        if node.value_at.input() != node.key_at.input() {
+            self.by_origin.entry(node.value_at.input()).or_default().push(id);
+        }
+        self.nodes.push(node);
+        id
     }
 
-    /// The node around this one.
-    pub fn parent(&self, at: Origin) -> Option<Origin> {
-        self.nodes.get(&at)?.2
+    fn printed(value: Json<'_>) -> Self {
+        let mut listing = Self { first_number: 1, ..Self::default() };
+        listing.print(Entry::root(value), None, "", "");
+        listing
     }
+
+    /// Adds the lines of a value, with `comma` after it.
+    fn print(&mut self, entry: Entry<'_>, parent: Option<usize>, indent: &str, comma: &str) {
+        let first = self.lines.len();
+        let id = self.add_node(entry, parent, first);
+        let key = entry.key_text();
+        let line = |text: String| Line { text, tone: None, node: Some(id) };
+        if let Some(text) = entry.inline_text() {
+            for child in entry.children() {
+                self.add_node(child, Some(id), first);
+            }
+            self.lines.push(line(format!("{indent}{key}{text}{comma}")));
+            return;
+        }
+        let (open, close) = if entry.value.is_array() { ('[', ']') } else { ('{', '}') };
+        self.lines.push(line(format!("{indent}{key}{open}")));
+        let deeper = format!("{indent}  ");
+        for (position, child) in entry.children().enumerate() {
+            let is_last = position + 1 == entry.child_count();
+            self.print(child, Some(id), &deeper, if is_last { "" } else { "," });
+        }
+        self.lines.push(line(format!("{indent}{close}{comma}")));
+        self.nodes[id].lines.end = self.lines.len();
+    }
+
+    /// Places a value on the lines that it has in the source, and gives the line after it.
+    fn place(&mut self, tool: &Tool, entry: Entry<'_>, parent: Option<usize>) -> usize {
+        let first = tool.position(entry.key_at).line.saturating_sub(self.first_number);
+        let id = self.add_node(entry, parent, first);
+        if let Some(line) = self.lines.get_mut(first) {
+            line.node.get_or_insert(id);
+        }
+        let mut end = first + 1;
+        for child in entry.children() {
+            end = end.max(self.place(tool, child, Some(id)));
+        }
+        // The tree does not know where a value ends, so its closing line is told by its look.
+        if end > first + 1
+            && let Some(line) = self.lines.get_mut(end)
+            && line.text.trim_start().starts_with(['}', ']'])
+        {
+            line.node = Some(id);
+            end += 1;
+        }
+        self.nodes[id].lines.end = end;
+        end
+    }
+}
+
+impl Node {
+    fn first_line(&self) -> Range<usize> {
+        self.lines.start..self.lines.start + 1
+    }
+
+    /// A grave finding on a keyword marks all of it; one on a whole schema marks its first line.
+    fn marked_in_input(&self, at: Origin, tag: Tag) -> Range<usize> {
+        if self.key_at == at && tag.tone >= Tone::Stripped && self.lines.len() <= MOST_MARKED_INPUT_LINES {
+            self.lines.clone()
+        } else {
+            self.first_line()
+        }
+    }
+
+    /// What was inlined or made for the finding at `at` is marked whole, and what it only touched by its first line.
+    fn marked_in_output(&self, at: Origin, tag: Tag) -> Option<Range<usize>> {
+        let is_made_for_it = self.key_at == at.made() && self.lines.len() <= MOST_MARKED_MADE_LINES;
+        let is_made_leaf = self.value_at.is_made() && self.lines.len() == 1;
+        if self.parent.is_some() && (tag.rule == &REF_INLINED || is_made_for_it) {
+            Some(self.lines.clone())
+        } else if tag.tone == Tone::Warned || self.key_at.input() == at || is_made_leaf {
+            Some(self.first_line())
+        } else {
+            None
+        }
+    }
+}
+
+/// Where the `encrypted` marker is still sent.
+fn kept_markers(schema: Json<'_>) -> Vec<Origin> {
+    let mut markers = Vec::new();
+    walk::each_schema(schema, &mut |node| {
+        if let Some(marker) = node.keyword_member(Keyword::Encrypted) {
+            markers.push(marker.at);
+        }
+    });
+    markers
+}
+
+/// The text of `lines`, without the indentation of the first.
+fn unindented(lines: &[Line]) -> String {
+    let first = lines.first().map_or("", |line| &line.text);
+    let indent = &first[..first.len() - first.trim_start().len()];
+    let texts: Vec<_> = lines.iter().map(|line| line.text.strip_prefix(indent).unwrap_or(&line.text)).collect();
+    texts.join("\n")
 }

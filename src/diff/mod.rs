@@ -1,78 +1,25 @@
-//! Differences: between a tool and its declaration as trees, and between any two documents by meaning.
+//! Two documents compared by meaning.
 
+#[cfg(feature = "gui")]
 mod arguments;
 mod compare;
 mod inclusion;
+#[cfg(feature = "gui")]
+mod links;
+#[cfg(feature = "gui")]
 mod listing;
 mod pairing;
+mod tags;
 mod tree;
 
-pub use arguments::{ArgumentRow, arguments};
 pub use compare::{Comparison, Difference, Outcome, compare, compare_tools};
-pub use listing::{Line, Links, Listing};
-pub use tree::{Change, Row, tree};
-
-use rustc_hash::FxHashMap;
-
-use crate::convert::rules::MARKER_STRIPPED;
-use crate::convert::{Conversion, Effect, Note, Rule};
-use crate::json::Origin;
-use crate::target::AsIs;
-
-/// How much attention a finding deserves. Each front end picks the colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tone {
-    /// Rewritten with its meaning kept.
-    Rewritten,
-    /// Left as written, with a warning.
-    Warned,
-    /// The `encrypted` marker was stripped.
-    Stripped,
-    /// The meaning changed.
-    Changed,
-    /// The reason for a rejection.
-    Rejected,
-}
-
-impl Tone {
-    /// The tone of a finding.
-    pub fn of(rule: &Rule, effect: Effect) -> Self {
-        match effect {
-            Effect::Rejected => Self::Rejected,
-            Effect::None if rule == &MARKER_STRIPPED => Self::Stripped,
-            Effect::None if rule.only_warns() => Self::Warned,
-            Effect::None => Self::Rewritten,
-            _ => Self::Changed,
-        }
-    }
-}
-
-/// A finding as a row or a line shows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tag {
-    /// Its rule.
-    pub rule: &'static Rule,
-    /// Its tone.
-    pub tone: Tone,
-    /// What the provider does with that part unconverted.
-    pub as_is: AsIs,
-}
-
-impl Tag {
-    fn of(note: &Note<'_>) -> Self {
-        Self { rule: note.rule, tone: Tone::of(note.rule, note.effect), as_is: note.basis.standing.as_is() }
-    }
-}
-
-/// The gravest finding at each input node. Every reference on the way to a rejection counts as rejected.
-fn tags(conversion: &Conversion) -> FxHashMap<Origin, Tag> {
-    let mut tags = FxHashMap::<Origin, Tag>::default();
-    for note in &conversion.converted().notes {
-        let tag = Tag::of(note);
-        for at in note.chain.iter().map(|link| link.0.input()).chain([note.at]) {
-            let known = tags.entry(at).or_insert(tag);
-            *known = if tag.tone > known.tone { tag } else { *known };
-        }
-    }
-    tags
-}
+#[cfg(feature = "cli")]
+pub(crate) use tags::Tone;
+pub(crate) use tree::{Row, tree};
+#[cfg(feature = "gui")]
+pub(crate) use {
+    arguments::{ArgumentRow, arguments},
+    links::Links,
+    listing::Listing,
+    tree::Change,
+};

@@ -1,14 +1,18 @@
 //! The tree diff of a tool and its declaration, as flat rows. Origins pair the nodes, so nothing is guessed.
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Tag, tags};
-use crate::convert::Conversion;
+use super::tags::{Tag, tags};
 use crate::convert::rules::REF_INLINED;
-use crate::json::{Index, Json, Keyword, Lookup, Member, Origin};
+use crate::convert::{Conversion, Note};
+use crate::json::{Index, Json, Keyword, Kind, Lookup, Member, Origin};
 use crate::text::printable;
 
-const BRIEF: usize = 72;
+/// Characters of a value in a row, so that most rows fit a line.
+const LONGEST_VALUE: usize = 72;
+/// Characters of a value that was replaced, which shares its row with the new one.
+const LONGEST_OLD_VALUE: usize = 36;
 
 /// What happened to the node of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +32,18 @@ pub enum Change {
 impl Change {
     /// The sign that a row starts with.
     pub fn symbol(self) -> &'static str {
-        [" ", "+", "−", "~", "→"][self as usize]
+        match self {
+            Self::Kept => " ",
+            Self::Added => "+",
+            Self::Removed => "−",
+            Self::Replaced => "~",
+            Self::Inlined => "→",
+        }
     }
 }
 
 /// One row of a tree diff.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Row {
     /// Its indentation.
     pub depth: usize,
@@ -47,74 +56,78 @@ pub struct Row {
     /// The input node.
     pub origin: Origin,
     /// How many of the following rows are inside it.
+    #[cfg(feature = "gui")]
     pub descendants: usize,
     /// Whether it, or a row inside it, is a change or has a finding.
     pub is_notable: bool,
 }
 
-struct Builder<'a> {
-    input: Option<Index<'a>>,
-    tags: FxHashMap<Origin, Tag>,
-    rows: Vec<Row>,
+impl Row {
+    fn new(depth: usize, change: Change, text: &str, origin: Origin, tag: Option<Tag>) -> Self {
+        Self {
+            depth,
+            change,
+            text: printable(text).into_owned(),
+            tag,
+            origin,
+            #[cfg(feature = "gui")]
+            descendants: 0,
+            is_notable: change != Change::Kept || tag.is_some(),
+        }
+    }
+
+    /// The row as one line of text: indented, and after its sign.
+    pub fn line(&self) -> String {
+        format!("{}{} {}", "  ".repeat(self.depth), self.change.symbol(), self.text)
+    }
 }
 
 /// The rows for one conversion. A rejected tool shows its input, with the reasons in their places.
 pub fn tree(conversion: &Conversion) -> Vec<Row> {
-    let (input, converted) = (conversion.tool().definition().schema, conversion.converted());
-    let mut builder = Builder { input: input.map(Index::new), tags: tags(conversion), rows: Vec::new() };
-    for note in &converted.notes {
-        let is_on_tool = builder.input.as_ref().is_none_or(|input| input.value(note.at).is_none());
-        if is_on_tool {
-            let (change, text) = on_tool(conversion, note);
-            builder.rows.push(Row {
-                depth: 0,
-                change,
-                text,
-                tag: Some(Tag::of(note)),
-                origin: note.at,
-                descendants: 0,
-                is_notable: true,
-            });
+    let schema = conversion.tool().definition().schema;
+    let input = schema.map(Index::new);
+    let mut rows = Vec::new();
+    for note in &conversion.converted().notes {
+        if input.as_ref().is_none_or(|input| input.value(note.at).is_none()) {
+            rows.push(row_on_tool(conversion, note));
         }
     }
-    if let Some(input) = input {
-        let first = builder.rows.len();
-        builder.members(input, converted.schema.unwrap_or(input), 0);
-        if let Some(tag) = builder.tag_unless_shown(input.at, first) {
-            let row = Row {
-                depth: 0,
-                change: Change::Kept,
-                text: "the schema".into(),
-                tag: Some(tag),
-                origin: input.at,
-                descendants: 0,
-                is_notable: true,
-            };
-            builder.rows.insert(first, row);
+    if let (Some(schema), Some(input)) = (schema, input) {
+        let mut builder = Builder { input, tags: tags(conversion), rows: Vec::new() };
+        builder.members(schema, conversion.converted().schema.unwrap_or(schema), 0);
+        if let Some(tag) = builder.tag_unless_shown(schema.at, 0) {
+            rows.push(Row::new(0, Change::Kept, "the schema", schema.at, Some(tag)));
         }
+        rows.append(&mut builder.rows);
     }
-    builder.rows
+    rows
 }
 
-fn on_tool(conversion: &Conversion, note: &crate::convert::Note<'_>) -> (Change, String) {
+/// The row of a finding outside the schema.
+fn row_on_tool(conversion: &Conversion, note: &Note<'_>) -> Row {
+    let row = |change, text: &str| Row::new(0, change, text, note.at, Some(Tag::of(note)));
     let tool = conversion.tool().definition();
-    let sent = conversion
-        .converted()
-        .declaration
-        .map(|entry| entry.members().iter().find(|m| m.value.get("name").is_some()).map_or(entry, |m| m.value));
-    let (change, text) = match tool.fields.iter().chain(&tool.description).find(|field| field.at == note.at) {
-        Some(field) if note.rule.only_warns() || sent.is_none() => (Change::Kept, field.key.to_owned()),
-        Some(field) if sent.is_some_and(|sent| sent.get(field.key).is_some()) => {
-            (Change::Replaced, field.key.to_owned())
-        }
-        Some(field) => (Change::Removed, field.key.to_owned()),
-        None if note.detail == conversion.name() && note.detail != tool.name => {
-            (Change::Replaced, format!("name: {:?} → {:?}", tool.name, note.detail))
-        }
-        None if matches!(note.detail, "true" | "false") => (Change::Added, format!("strict: {}", note.detail)),
-        None => (Change::Kept, "the tool".to_owned()),
-    };
-    (change, printable(&text).into_owned())
+    if let Some(field) = tool.fields.iter().chain(&tool.description).find(|field| field.at == note.at) {
+        let change = match conversion.converted().declaration.map(unwrapped) {
+            None => Change::Kept,
+            Some(_) if note.rule.only_warns() => Change::Kept,
+            Some(sent) if sent.get(field.key).is_some() => Change::Replaced,
+            Some(_) => Change::Removed,
+        };
+        row(change, field.key)
+    } else if note.detail == conversion.name() && note.detail != tool.name {
+        row(Change::Replaced, &format!("name: {:?} → {:?}", tool.name, note.detail))
+    } else if matches!(note.detail, "true" | "false") {
+        row(Change::Added, &format!("strict: {}", note.detail))
+    } else {
+        row(Change::Kept, "the tool")
+    }
+}
+
+/// The object that holds a declaration's name, inside a wrapper such as `{"function": …}`.
+fn unwrapped(declaration: Json<'_>) -> Json<'_> {
+    let mut values = declaration.members().iter().map(|member| member.value);
+    values.find(|value| value.get("name").is_some()).unwrap_or(declaration)
 }
 
 /// Whether a value gets rows of its own.
@@ -122,106 +135,129 @@ fn unfolds(value: Json<'_>) -> bool {
     !value.members().is_empty() || value.items().iter().any(|item| item.is_object())
 }
 
+/// A node of the declaration, and what it was in the input.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    /// The place of its key.
+    at: Origin,
+    /// `None` for what a rule made.
+    old: Option<Json<'a>>,
+    new: Json<'a>,
+}
+
+/// Walks a schema and its declaration side by side.
+struct Builder<'a> {
+    input: Index<'a>,
+    tags: FxHashMap<Origin, Tag>,
+    rows: Vec<Row>,
+}
+
 impl<'a> Builder<'a> {
-    fn leaf(&mut self, depth: usize, change: Change, text: &str, origins: [Origin; 2]) {
-        let tag = origins.iter().find_map(|at| self.tags.get(&at.input())).copied();
-        let is_notable = change != Change::Kept || tag.is_some();
-        self.rows.push(Row {
-            depth,
-            change,
-            text: printable(text).into_owned(),
-            tag,
-            origin: origins[0].input(),
-            descendants: 0,
-            is_notable,
-        });
+    fn tag(&self, at: Origin) -> Option<Tag> {
+        self.tags.get(&at.input()).copied()
     }
 
+    /// The tag of a container, unless one of its direct children, which start at row `first`, shows it.
     fn tag_unless_shown(&self, at: Origin, first: usize) -> Option<Tag> {
-        let depth = self.rows.get(first).map(|row| row.depth);
-        let shown = |row: &Row| Some(row.depth) == depth && row.origin == at.input() && row.tag.is_some();
-        self.tags.get(&at.input()).copied().filter(|_| !self.rows[first..].iter().any(shown))
+        let tag = self.tag(at)?;
+        let inside = &self.rows[first..];
+        let shows = |row: &Row| row.depth == inside[0].depth && row.origin == at.input() && row.tag.is_some();
+        (!inside.iter().any(shows)).then_some(tag)
     }
 
-    /// `old` is `None` for what a rule made.
-    fn value(&mut self, label: &str, key_at: Origin, old: Option<Json<'a>>, new: Json<'a>, depth: usize) {
+    fn value(&mut self, label: &str, pair: Pair<'a>, depth: usize) {
+        let was_filled_object = pair.new.is_object() && pair.old.is_some_and(|old| !old.members().is_empty());
+        if unfolds(pair.new) || was_filled_object {
+            self.container(label, pair, depth);
+        } else {
+            self.leaf(label, pair, depth);
+        }
+    }
+
+    fn leaf(&mut self, label: &str, Pair { at, old, new }: Pair<'a>, depth: usize) {
+        let sent = new.brief(LONGEST_VALUE);
+        let (change, text) = match old {
+            Some(old) if old.equals(new) => (Change::Kept, format!("{label}: {sent}")),
+            Some(old) => (Change::Replaced, format!("{label}: {} → {sent}", old.brief(LONGEST_OLD_VALUE))),
+            None => (Change::Added, format!("{label}: {sent}")),
+        };
+        let tag = self.tag(at).or_else(|| self.tag(new.at));
+        self.rows.push(Row::new(depth, change, &text, at.input(), tag));
+    }
+
+    fn container(&mut self, label: &str, Pair { at, old, new }: Pair<'a>, depth: usize) {
         let same_kind = old.filter(|old| old.is_object() == new.is_object() && old.is_array() == new.is_array());
-        if !unfolds(new) && !same_kind.is_some_and(|old| old.is_object() && unfolds(old)) {
-            let (change, text) = match old {
-                Some(old) if old.equals(new) => (Change::Kept, format!("{label}: {}", new.brief(BRIEF))),
-                Some(old) => (Change::Replaced, format!("{label}: {} → {}", old.brief(BRIEF / 2), new.brief(BRIEF))),
-                None => (Change::Added, format!("{label}: {}", new.brief(BRIEF))),
-            };
-            return self.leaf(depth, change, &text, [key_at, new.at]);
-        }
-        let row = self.rows.len();
-        let change = same_kind.map(|_| Change::Kept).or(old.map(|_| Change::Replaced)).unwrap_or(Change::Added);
-        self.leaf(depth, change, label, [key_at, key_at]);
-        let empty = crate::json::Kind::Null.at(new.at);
+        let change = match (old, same_kind) {
+            (None, _) => Change::Added,
+            (Some(_), None) => Change::Replaced,
+            (Some(_), Some(_)) => Change::Kept,
+        };
+        let first_inside = self.rows.len() + 1;
+        self.rows.push(Row::new(depth, change, label, at.input(), None));
+        let before = same_kind.unwrap_or(Kind::Null.at(new.at));
         if new.is_object() {
-            self.members(same_kind.unwrap_or(empty), new, depth + 1);
+            self.members(before, new, depth + 1);
+        } else {
+            self.items(before.items(), new.items(), depth + 1);
         }
-        for (position, item) in new.items().iter().enumerate() {
-            let written = self
-                .input
-                .as_ref()
-                .and_then(|input| input.value(item.at))
-                .filter(|written| written.is_object() && written.at == item.at.input());
-            let in_place =
-                same_kind.filter(|old| old.items().len() == new.items().len()).map(|old| old.items()[position]);
-            let before = in_place.or(written.filter(|_| !item.at.is_made()));
-            self.value(&position.to_string(), before.map_or(item.at, |before| before.at), before, *item, depth + 1);
+        let tag = self.tag(at).or_else(|| self.tag_unless_shown(old.unwrap_or(new).at, first_inside));
+        if let ([.., own], inside) = self.rows.split_at_mut(first_inside) {
+            own.tag = tag;
+            own.is_notable |= tag.is_some() || inside.iter().any(|row| row.is_notable);
+            #[cfg(feature = "gui")]
+            {
+                own.descendants = inside.len();
+            }
         }
-        let tag = self.rows[row].tag.or_else(|| self.tag_unless_shown(old.map_or(new.at, |old| old.at), row + 1));
-        let (own, inside) = self.rows[row..].split_at_mut(1);
-        own[0].tag = tag;
-        own[0].descendants = inside.len();
-        own[0].is_notable |= tag.is_some() || inside.iter().any(|row| row.is_notable);
+    }
+
+    /// Items pair by position while their number is the same, and else by origin.
+    fn items(&mut self, old_items: &[Json<'a>], new_items: &[Json<'a>], depth: usize) {
+        for (position, &new) in new_items.iter().enumerate() {
+            let old = if old_items.len() == new_items.len() {
+                Some(old_items[position])
+            } else {
+                self.input.value(new.at).filter(|written| written.is_object() && written.at == new.at)
+            };
+            self.value(&position.to_string(), Pair { at: old.unwrap_or(new).at, old, new }, depth);
+        }
     }
 
     fn members(&mut self, old: Json<'a>, new: Json<'a>, depth: usize) {
-        let (written, sent) = (Lookup::new(old.members()), Lookup::new(new.members()));
-        let by_origin: FxHashMap<_, _> = new
-            .members()
-            .iter()
-            .rev()
-            .filter(|member| !old.is(new) && !written.has(member.key) && member.keyword != Keyword::Description)
-            .map(|member| (member.at.input(), member))
-            .collect();
+        let sent = Lookup::new(new.members());
+        let renamed = new_keys_by_origin(old, new);
         let mut shown = FxHashSet::default();
         for member in old.members() {
-            match sent.get(member.key).or(by_origin.get(&member.at).copied()) {
-                Some(now) if now.key != member.key => {
-                    shown.insert(now.key);
-                    let row = self.rows.len();
-                    self.value(
-                        &format!("{} → {}", member.key, now.key),
-                        member.at,
-                        Some(member.value),
-                        now.value,
-                        depth,
-                    );
-                    self.rows[row].change = Change::Replaced;
-                }
-                Some(now) => {
-                    shown.insert(now.key);
-                    self.value(member.key, member.at, Some(member.value), now.value, depth);
-                }
-                None => self.gone(member, depth),
+            let Some(now) = sent.get(member.key).or_else(|| renamed.get(&member.at).copied()) else {
+                self.gone(member, depth);
+                continue;
+            };
+            shown.insert(now.key);
+            let pair = Pair { at: member.at, old: Some(member.value), new: now.value };
+            if now.key == member.key {
+                self.value(member.key, pair, depth);
+            } else {
+                let row = self.rows.len();
+                self.value(&format!("{} → {}", member.key, now.key), pair, depth);
+                self.rows[row].change = Change::Replaced;
             }
         }
-        // Members that came from elsewhere in the input, such as a definition, are compared with what stood there.
-        let mut sources = Vec::new();
+        let mut donors = IndexMap::new();
         for member in new.members().iter().filter(|member| !shown.contains(member.key)) {
-            let input = self.input.as_ref().filter(|_| !member.at.is_made());
-            let written = input.and_then(|input| input.value(member.at));
-            let source = input.and_then(|input| input.ancestors(member.at).next()).map(|(parent, _)| parent);
-            sources.extend(source.filter(|source| {
-                source.at != old.at && !sources.iter().take(16).any(|known: &Json| known.at == source.at)
-            }));
-            self.value(member.key, member.at, written, member.value, depth);
+            // One that came from elsewhere in the input, such as a definition, is compared with what stood there.
+            let mut written = None;
+            if !member.at.is_made() {
+                written = self.input.value(member.at);
+                if let Some((donor, _)) = self.input.ancestors(member.at).next()
+                    && donor.at != old.at
+                {
+                    donors.insert(donor.at, donor);
+                }
+            }
+            self.value(member.key, Pair { at: member.at, old: written, new: member.value }, depth);
         }
-        for member in sources.iter().take(16).flat_map(|source| source.members()) {
+        // What a rule removed on the way here is missing here too.
+        for member in donors.into_values().flat_map(Json::members) {
             if !sent.has(member.key) && self.tags.contains_key(&member.at) && !member.value.is_array() {
                 self.gone(member, depth);
             }
@@ -229,17 +265,30 @@ impl<'a> Builder<'a> {
     }
 
     fn gone(&mut self, member: &Member<'a>, depth: usize) {
-        match (self.tags.get(&member.at), member.value.as_str()) {
+        let tag = self.tag(member.at);
+        let (change, text) = match (tag, member.value.as_str()) {
             (Some(tag), Some(target)) if tag.rule == &REF_INLINED => {
-                self.leaf(depth, Change::Inlined, &format!("{} {target}", member.key), [member.at; 2])
+                (Change::Inlined, format!("{} {target}", member.key))
             }
-            _ if unfolds(member.value) => self.leaf(depth, Change::Removed, member.key, [member.at; 2]),
-            _ => self.leaf(
-                depth,
-                Change::Removed,
-                &format!("{}: {}", member.key, member.value.brief(BRIEF)),
-                [member.at; 2],
-            ),
+            _ if unfolds(member.value) => (Change::Removed, member.key.to_owned()),
+            _ => (Change::Removed, format!("{}: {}", member.key, member.value.brief(LONGEST_VALUE))),
+        };
+        self.rows.push(Row::new(depth, change, &text, member.at.input(), tag));
+    }
+}
+
+/// The members of `new` whose keys `old` lacks, by the input node that each was made from.
+fn new_keys_by_origin<'a>(old: Json<'a>, new: Json<'a>) -> FxHashMap<Origin, &'a Member<'a>> {
+    let mut by_origin = FxHashMap::default();
+    if old.is(new) {
+        return by_origin;
+    }
+    let written = Lookup::new(old.members());
+    for member in new.members() {
+        // A keyword that moved into the description is shown as removed, not as renamed.
+        if !written.has(member.key) && member.keyword != Keyword::Description {
+            by_origin.entry(member.at.input()).or_insert(member);
         }
     }
+    by_origin
 }
