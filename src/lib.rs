@@ -30,8 +30,7 @@ pub mod locate;
 pub mod report;
 mod schema;
 mod target;
-#[doc(hidden)]
-pub mod text;
+mod text;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// How alike two names must be, from 0 to 1, for one to pass as a slip for the other.
+const LEAST_LIKENESS: f64 = 0.4;
+
 /// Cuts `text` to `most` characters, the last of them an ellipsis.
 pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
     let mut starts = text.char_indices().skip(most.saturating_sub(1));
@@ -17,7 +20,33 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(steers) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut spelled = String::new();
+    for c in text.chars() {
+        if steers(c) {
+            spelled.extend(c.escape_default());
+        } else {
+            spelled.push(c);
+        }
+    }
+    spelled.into()
+}
+
+/// The columns that `text` takes in a terminal, once it is [printable].
+#[cfg(feature = "cli")]
+pub fn columns(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(&*printable(text))
+}
+
+/// `text` made [printable], with spaces after it up to `width` columns.
+#[cfg(feature = "cli")]
+pub fn left_aligned(text: &str, width: usize) -> String {
+    format!("{}{}", printable(text), " ".repeat(width.saturating_sub(columns(text))))
+}
+
+/// `text` made [printable], with spaces before it up to `width` columns.
+#[cfg(feature = "cli")]
+pub fn right_aligned(text: &str, width: usize) -> String {
+    format!("{}{}", " ".repeat(width.saturating_sub(columns(text))), printable(text))
 }
 
 /// "1 tool", "2,048 tools".
@@ -40,10 +69,10 @@ pub fn bytes(count: usize) -> String {
 }
 
 /// "; did you mean `x`?", or nothing where no name is near.
-pub(crate) fn suggestion<'n>(typed: &str, names: impl IntoIterator<Item = &'n str>) -> String {
+pub fn suggestion<'n>(typed: &str, names: impl IntoIterator<Item = &'n str>) -> String {
     let scored = names.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(typed, name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((score, name)) if score >= 0.4 => format!("; did you mean `{name}`?"),
+        Some((score, name)) if score >= LEAST_LIKENESS => format!("; did you mean `{name}`?"),
         _ => String::new(),
     }
 }

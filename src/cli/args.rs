@@ -7,6 +7,11 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::{Limits, Options};
 
+/// A day, in seconds: long enough for any server, and far from overflowing a clock.
+const LONGEST_TIMEOUT: usize = 86_400;
+/// Each round of unrolling can multiply a schema's size, so more would only reach the limits on expansion.
+const MOST_UNROLLED: usize = 16;
+
 /// See what each LLM provider receives for your tool definitions, and export declarations that keep their meaning.
 ///
 /// Without a command, opens the window. Exit 0 is clean, 1 a failed check or a refused export, 2 bad usage or unreadable input.
@@ -76,7 +81,7 @@ pub struct Input {
     #[arg(long, value_name = "NAME", help_heading = "MCP servers")]
     pub server: Vec<String>,
     /// Give a server this long for its list
-    #[arg(long, value_name = "SECONDS", default_value_t = crate::live::DEFAULT_TIMEOUT.as_secs() as usize, value_parser = up_to(86_400), help_heading = "MCP servers")]
+    #[arg(long, value_name = "SECONDS", default_value_t = crate::live::DEFAULT_TIMEOUT.as_secs() as usize, value_parser = up_to(LONGEST_TIMEOUT), help_heading = "MCP servers")]
     pub timeout: usize,
 }
 
@@ -87,7 +92,7 @@ pub struct Choices {
     #[arg(long)]
     cautious: bool,
     /// Write recursion out N times where the target cannot express it
-    #[arg(long, value_name = "N", value_parser = up_to(16))]
+    #[arg(long, value_name = "N", value_parser = up_to(MOST_UNROLLED))]
     unroll: Option<usize>,
     /// Send a free-form argument as JSON text where strict mode cannot express it
     #[arg(long)]

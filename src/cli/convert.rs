@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::args::{ConvertArgs, Rejected};
+use super::output::{Syntax, guarded, print};
 use super::style::{self, say};
-use super::{Outcome, input, print};
+use super::{Outcome, input};
+use crate::report::export::{ExportSummary, Omission};
 use crate::report::wording;
 use crate::text::{counted, printable};
-use crate::{Blocked, Conversion, Converter, Effect, Export, ExportOptions, Targets, Verdict, save};
+use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Targets, Tool, Verdict, save};
 
+/// Tools that one line names. The others are counted.
 const MOST_NAMED: usize = 8;
 
 pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Result<Outcome> {
@@ -30,86 +33,102 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
     let export = match Converter::with_options(&catalog, &target, &args.choices.options()).export(&options) {
         Ok(export) => export,
         Err(blocked) => {
-            explain(&blocked);
+            say_why_blocked(&blocked);
             return Ok(Outcome::Failed);
         }
     };
-    match output {
-        Some(path) => save::atomically(path, |out| out.write_all(&export.json))?,
-        None => drop(print(|out| out.write_all(&export.json))?),
+    if let Some(path) = output {
+        save::atomically(path, |file| guarded(Syntax::Json, file, |out| out.write_all(&export.json)))?;
+    } else {
+        print(|out| out.write_all(&export.json))?;
     }
-    report(&export);
+    say_summary(&export);
     // The program ends here, and freeing thousands of trees one by one would only delay that.
     std::mem::forget((export, catalog));
     Ok(Outcome::Clean)
 }
 
-fn reason(conversion: &Conversion) -> String {
-    let cause = conversion.findings().into_iter().find(|finding| finding.effect == Effect::Rejected);
-    let place = cause.map(|cause| {
-        let chain = if cause.chain.len() > 1 {
-            format!(" (through {})", crate::text::clipped(&cause.chain.join(" → "), 200))
-        } else {
-            String::new()
-        };
-        format!(" ({}:{}): {}{chain} [{}]", conversion.tool().source().name(), cause.line, cause.message, cause.rule.id)
-    });
-    printable(&format!("{}{}", conversion.tool().name(), place.unwrap_or_default())).into_owned()
-}
-
-fn explain(blocked: &Blocked) {
+fn say_why_blocked(blocked: &Blocked) {
     for conversion in &blocked.rejected {
-        let ways =
-            conversion.ways_out().into_iter().map(|(way, verdict)| format!("{} ({verdict})", wording::flag(way)));
-        let ways: Vec<_> =
-            ways.chain(conversion.exact_sibling().map(|sibling| format!("--to {} (exact)", sibling.id()))).collect();
-        let ways = if ways.is_empty() { String::new() } else { format!("\n  ways out: {}", ways.join(", ")) };
-        say(style::BAD, "rejected", &(reason(conversion) + &ways));
+        let mut message = reason(&Omission::of(conversion));
+        let ways = ways_out(conversion);
+        if !ways.is_empty() {
+            message += &format!("\n  ways out: {}", ways.join(", "));
+        }
+        say(style::BAD, "rejected", &message);
     }
-    blocked.over_limit.iter().for_each(|finding| say(style::BAD, "over the limit", &finding.message));
-    let skip = (!blocked.rejected.is_empty()).then_some(" --rejected skip leaves such tools out.");
-    let allow =
-        (!blocked.over_limit.is_empty()).then_some(" --tool picks fewer tools; --allow-over-limit writes them anyway.");
-    say(style::BAD, "error", &format!("{blocked}.{}{}", skip.unwrap_or_default(), allow.unwrap_or_default()));
+    for finding in &blocked.over_limit {
+        say(style::BAD, "over the limit", &finding.message);
+    }
+    let mut message = format!("{blocked}.");
+    if !blocked.rejected.is_empty() {
+        message += " --rejected skip leaves such tools out.";
+    }
+    if !blocked.over_limit.is_empty() {
+        message += " --tool picks fewer tools; --allow-over-limit writes them anyway.";
+    }
+    say(style::BAD, "error", &message);
 }
 
-fn names<'a>(conversions: impl Iterator<Item = &'a Conversion>) -> Option<(String, String)> {
-    let all: Vec<_> = conversions.collect();
-    let shown: Vec<_> = all.iter().take(MOST_NAMED).map(|conversion| printable(conversion.tool().name())).collect();
-    let more = if all.len() > MOST_NAMED { format!(" and {} more", all.len() - MOST_NAMED) } else { String::new() };
-    (!all.is_empty()).then(|| (counted(all.len(), "tool"), shown.join(", ") + &more))
+/// The flags that would give a rejected tool a declaration, each with its verdict.
+fn ways_out(conversion: &Conversion) -> Vec<String> {
+    let mut ways = Vec::new();
+    for (way, verdict) in conversion.ways_out() {
+        ways.push(format!("{} ({verdict})", wording::flag(way)));
+    }
+    if let Some(sibling) = conversion.exact_sibling() {
+        ways.push(format!("--to {} (exact)", sibling.id()));
+    }
+    ways
 }
 
-fn report(export: &Export) {
-    export.left_out.iter().for_each(|conversion| say(style::CHANGED, "left out", &reason(conversion)));
-    export.request_findings.iter().for_each(|finding| say(style::CHANGED, "warning", &finding.message));
-    for verdict in [Verdict::Looser, Verdict::Tighter, Verdict::Drifted] {
-        if let Some((count, names)) = names(export.written.iter().filter(|conversion| conversion.verdict() == verdict))
-        {
-            say(style::CHANGED, &verdict.to_string(), &format!("{count} ({names}); `check` shows where"));
+fn say_summary(export: &Export) {
+    let summary = ExportSummary::of(export);
+    for omission in &summary.left_out {
+        say(style::CHANGED, "left out", &reason(omission));
+    }
+    for finding in &export.request_findings {
+        say(style::CHANGED, "warning", &finding.message);
+    }
+    for (verdict, tools) in &summary.by_verdict {
+        if verdict != Verdict::Exact && !tools.is_empty() {
+            say(style::CHANGED, &verdict.to_string(), &format!("{}; `check` shows where", count_and_names(tools)));
         }
     }
-    if let Some((count, names)) = names(export.written.iter().filter(|conversion| conversion.is_sent_non_strict())) {
-        say(style::CHANGED, "non-strict", &format!("{count} ({names})"));
+    if !summary.non_strict.is_empty() {
+        say(style::CHANGED, "non-strict", &count_and_names(&summary.non_strict));
     }
-    // Tools that need the same are named together, so that a rename is never lost among them.
-    let mut steps: Vec<(String, Vec<&Conversion>)> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for conversion in export.written.iter().filter(|conversion| conversion.needs_restore()) {
-        for step in conversion.restore_steps() {
-            let position = *positions.entry(step.clone()).or_insert(steps.len());
-            steps.extend((position == steps.len()).then(|| (step, Vec::new())));
-            steps[position].1.push(conversion);
+    if summary.needs_restore > 0 {
+        let mut message = "undo this in each call before it reaches the tool".to_owned();
+        for (step, tools) in &summary.restore_steps {
+            message += &format!("\n  {}: {}", names(tools), printable(step));
         }
+        say(style::INFO, "restore", &message);
     }
-    let lines = steps
-        .iter()
-        .filter_map(|(step, tools)| Some(format!("\n  {}: {}", names(tools.iter().copied())?.1, printable(step))));
-    if !steps.is_empty() {
-        say(
-            style::INFO,
-            "restore",
-            &format!("undo this in each call before it reaches the tool{}", lines.collect::<String>()),
-        );
+}
+
+/// "walk_tree (tour.json:40): Gemini refuses … [ref-recursive]", on one line.
+fn reason(Omission { tool, cause }: &Omission<'_>) -> String {
+    let mut reason = tool.name().to_owned();
+    if let Some(cause) = cause {
+        reason += &format!(" ({}:{}): {}", tool.source().name(), cause.line, cause.message);
+        if let Some(chain) = style::chain(cause) {
+            reason += &format!(" (through {chain})");
+        }
+        reason += &format!(" [{}]", cause.rule.id);
+    }
+    printable(&reason).into_owned()
+}
+
+/// "2 tools (ping, pong)".
+fn count_and_names(tools: &[&Tool]) -> String {
+    format!("{} ({})", counted(tools.len(), "tool"), names(tools))
+}
+
+fn names(tools: &[&Tool]) -> String {
+    let named: Vec<_> = tools.iter().take(MOST_NAMED).map(|tool| printable(tool.name())).collect();
+    match tools.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
     }
 }

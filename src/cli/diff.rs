@@ -6,113 +6,134 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::args::{DiffArgs, Plain};
-use super::style::{self, paint};
-use super::{Outcome, input, print_json, print_styled};
+use super::output::{print_json, print_styled};
+use super::style::{self, LONGEST_NOTE, paint};
+use super::{Outcome, input};
 use crate::diff::{self, Comparison, compare, tree};
 use crate::report::wording::Summary;
-use crate::text::{clipped, printable};
-use crate::{Conversion, Converter, Effect, Targets};
+use crate::text::{clipped, left_aligned, printable};
+use crate::{Catalog, Conversion, Converter, Effect, Target, Targets, Tool};
+
+/// The column after which a row's label stands, so that both fit in 80.
+const ROW_WIDTH: usize = 56;
 
 pub fn run(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
-    if let Some(id) = &args.to {
-        let (target, catalog) = (targets.get(id)?, args.input.load()?);
-        let chosen = input::chosen(&catalog, &args.tool)?;
-        let converter = Converter::with_options(&catalog, &target, &args.choices.options());
-        let mut shown = converter
-            .conversions()
-            .filter(|conversion| chosen.as_ref().is_none_or(|chosen| chosen.contains(&conversion.index())));
-        return print_styled(|out| shown.try_for_each(|conversion| tree_diff(&conversion, out)));
+    match &args.to {
+        Some(id) => against_target(args, &targets.get(id)?),
+        None => between_documents(args, targets),
     }
-    let input = &args.input;
-    if input.files.len() + input.mcp.len() + input.mcp_url.len() != 2 {
-        bail!("give two inputs, OLD and NEW, or give --to TARGET for the tree diff");
-    }
-    let catalogs = input.load_each()?;
-    let mut comparisons = compare(&catalogs[0], &catalogs[1], &targets.main());
-    input::chosen(&catalogs.iter().cloned().collect(), &args.tool)?;
-    comparisons.retain(|one| args.tool.is_empty() || args.tool.contains(&one.name));
-    match args.format {
-        Plain::Json => print_json(&json!({"tools": comparisons})),
-        Plain::Text => print_styled(|out| by_meaning(&comparisons, catalogs[0].tools()[0].source().name(), out)),
-    }?;
-    Ok(Outcome::failed_if(comparisons.iter().any(|one| one.verdict != diff::Outcome::Exact)))
 }
 
-pub fn tree_diff(conversion: &Conversion, out: &mut dyn Write) -> io::Result<()> {
-    let (summary, verdict) = (Summary::of(conversion), conversion.verdict());
+fn against_target(args: &DiffArgs, target: &Target) -> Result<Outcome> {
+    let catalog = args.input.load()?;
+    let chosen = input::chosen(&catalog, &args.tool)?.unwrap_or_else(|| (0..catalog.tools().len()).collect());
+    let converter = Converter::with_options(&catalog, target, &args.choices.options());
+    print_styled(|out| {
+        for conversion in chosen.into_iter().filter_map(|index| converter.convert(index)) {
+            write_tree(&conversion, out)?;
+        }
+        Ok(())
+    })
+}
+
+pub fn write_tree(conversion: &Conversion, out: &mut dyn Write) -> io::Result<()> {
+    let Summary { as_written, lead, tail } = Summary::of(conversion);
+    let verdict = paint(style::of_verdict(conversion.verdict()), conversion.verdict());
     writeln!(out, "{}", paint(style::BOLD, conversion.tool().name()))?;
-    writeln!(
-        out,
-        "{} {}{}{}",
-        printable(&summary.as_written),
-        summary.lead,
-        paint(style::of_verdict(verdict), verdict),
-        summary.tail
-    )?;
+    writeln!(out, "{} {lead}{verdict}{tail}", printable(&as_written))?;
     for row in tree(conversion).iter().filter(|row| row.is_notable) {
-        let line = format!("  {}{} {}", "  ".repeat(row.depth), row.change.symbol(), row.text);
-        match row.tag {
-            Some(tag) => writeln!(
-                out,
-                "{}  {}",
-                paint(style::of_tone(tag.tone), format!("{line:56}")),
-                paint(style::QUIET, tag.rule.label)
-            )?,
-            None => writeln!(out, "{line}")?,
+        let line = format!("  {}", row.line());
+        if let Some(tag) = row.tag {
+            let line = paint(style::of_tone(tag.tone), left_aligned(&line, ROW_WIDTH));
+            writeln!(out, "{line}  {}", paint(style::QUIET, tag.rule.label))?;
+        } else {
+            writeln!(out, "{line}")?;
         }
     }
     for finding in conversion.findings().iter().filter(|finding| finding.effect == Effect::Rejected) {
-        let chain = if finding.chain.len() > 1 {
-            format!(" ({})", clipped(&finding.chain.join(" → "), 400))
-        } else {
-            String::new()
+        let reason = match style::chain(finding) {
+            Some(chain) => format!("{} ({chain})", finding.message),
+            None => finding.message.clone(),
         };
-        writeln!(out, "  {}", paint(style::BAD, format!("{}{chain}", finding.message)))?;
+        writeln!(out, "  {}", paint(style::BAD, reason))?;
     }
     writeln!(out)
 }
 
-fn by_meaning(comparisons: &[Comparison], old_name: &str, out: &mut dyn Write) -> io::Result<()> {
-    use diff::Outcome::*;
-    for one in
-        comparisons.iter().filter(|one| one.verdict != Exact || one.needs_restore || !one.newly_refused.is_empty())
-    {
-        let style = match one.verdict {
-            Exact | Added => style::GOOD,
-            Removed | Drifted => style::BAD,
-            _ => style::CHANGED,
-        };
-        let renamed = one.new_name.as_ref().map(|name| format!(" → {name}")).unwrap_or_default();
-        let restore = if one.needs_restore { ", needs restore" } else { "" };
-        writeln!(
-            out,
-            "{}: {}{restore}",
-            paint(style::BOLD, format!("{}{renamed}", one.name)),
-            paint(style, one.verdict)
-        )?;
-        for finding in &one.findings {
-            writeln!(
-                out,
-                "  {} {}",
-                printable(&finding.message),
-                paint(style::QUIET, format!("({old_name}:{} {})", finding.line, finding.pointer))
-            )?;
-            finding
-                .witness
-                .iter()
-                .try_for_each(|call| writeln!(out, "    witness: {}", printable(&clipped(&call.to_string(), 400))))?;
-        }
-        if !one.newly_refused.is_empty() {
-            writeln!(
-                out,
-                "  {}",
-                paint(style::BAD, format!("Newly refused as written by {}", one.newly_refused.join(", ")))
-            )?;
-        }
-        writeln!(out)?;
+fn between_documents(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
+    let input = &args.input;
+    // Counted before loading, which may start a server.
+    if input.files.len() + input.mcp.len() + input.mcp_url.len() != 2 {
+        bail!("give two inputs, OLD and NEW, or give --to TARGET for the tree diff");
     }
-    let count = |verdict| comparisons.iter().filter(|one| one.verdict == verdict).count();
-    let totals =
-        [Exact, Looser, Tighter, Drifted, Unknown, Added, Removed].into_iter().filter(|verdict| count(*verdict) > 0);
-    writeln!(out, "{}", totals.map(|verdict| format!("{} {verdict}", count(verdict))).collect::<Vec<_>>().join(", "))
+    let catalogs = input.load_each()?;
+    input::chosen(&catalogs.iter().cloned().collect(), &args.tool)?;
+    let documents = Documents { old: &catalogs[0], new: &catalogs[1] };
+    let mut comparisons = compare(documents.old, documents.new, &targets.main());
+    if !args.tool.is_empty() {
+        let is_chosen = |tool: &Tool| args.tool.iter().any(|name| tool.is_called(name));
+        comparisons.retain(|comparison| documents.tools(comparison).any(is_chosen));
+    }
+    match args.format {
+        Plain::Json => print_json(&json!({"tools": comparisons})),
+        Plain::Text => print_styled(|out| write_comparisons(&comparisons, documents, out)),
+    }?;
+    Ok(Outcome::failed_if(comparisons.iter().any(|comparison| comparison.verdict != diff::Outcome::Exact)))
+}
+
+#[derive(Clone, Copy)]
+struct Documents<'c> {
+    old: &'c Catalog,
+    new: &'c Catalog,
+}
+
+impl<'c> Documents<'c> {
+    /// The one or two tools of a comparison, the old one first.
+    fn tools(self, comparison: &Comparison) -> impl Iterator<Item = &'c Tool> + use<'c> {
+        let (old, new) = comparison.positions;
+        let old = old.map(|index| &self.old.tools()[index]);
+        let new = new.map(|index| &self.new.tools()[index]);
+        old.into_iter().chain(new)
+    }
+}
+
+fn write_comparisons(comparisons: &[Comparison], documents: Documents<'_>, out: &mut dyn Write) -> io::Result<()> {
+    use diff::Outcome::*;
+    for comparison in comparisons {
+        if comparison.verdict != Exact || comparison.needs_restore || !comparison.newly_refused.is_empty() {
+            let file = documents.tools(comparison).next().map_or("", |tool| tool.source().name());
+            write_comparison(comparison, file, out)?;
+        }
+    }
+    let mut totals = Vec::new();
+    for verdict in [Exact, Looser, Tighter, Drifted, Unknown, Added, Removed] {
+        let count = comparisons.iter().filter(|comparison| comparison.verdict == verdict).count();
+        if count > 0 {
+            totals.push(format!("{count} {verdict}"));
+        }
+    }
+    writeln!(out, "{}", totals.join(", "))
+}
+
+/// `file` is the one that the findings' lines are in.
+fn write_comparison(comparison: &Comparison, file: &str, out: &mut dyn Write) -> io::Result<()> {
+    let names = match &comparison.new_name {
+        Some(new_name) => format!("{} → {new_name}", comparison.name),
+        None => comparison.name.clone(),
+    };
+    let verdict = paint(style::of_outcome(comparison.verdict), comparison.verdict);
+    let restore = if comparison.needs_restore { ", needs restore" } else { "" };
+    writeln!(out, "{}: {verdict}{restore}", paint(style::BOLD, names))?;
+    for finding in &comparison.findings {
+        let place = paint(style::QUIET, format!("({file}:{} {})", finding.line, finding.pointer));
+        writeln!(out, "  {} {place}", printable(&finding.message))?;
+        if let Some(call) = &finding.witness {
+            writeln!(out, "    witness: {}", printable(&clipped(&call.to_string(), LONGEST_NOTE)))?;
+        }
+    }
+    if !comparison.newly_refused.is_empty() {
+        let refusal = format!("Newly refused as written by {}", comparison.newly_refused.join(", "));
+        writeln!(out, "  {}", paint(style::BAD, refusal))?;
+    }
+    writeln!(out)
 }

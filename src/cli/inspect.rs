@@ -1,60 +1,77 @@
 //! The commands that answer one question: `call`, `locate`, `targets` and `explain`.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
 
 use super::args::{CallArgs, LocateArgs, Plain};
-use super::check::Place;
+use super::output::{Syntax, print_as, print_json, print_styled};
+use super::snippet::Diagnostic;
 use super::style::{self, paint};
-use super::{Outcome, input, print, print_json, print_styled};
-use crate::locate::Confidence;
-use crate::report::Explanation;
-use crate::text::printable;
-use crate::{Converter, MAX_BYTES, Rule, Side, Target, Targets};
+use super::{Outcome, input};
+use crate::locate::{Confidence, Located, Match};
+use crate::report::{Excerpts, Explanation};
+use crate::text::{left_aligned, printable};
+use crate::{Catalog, Converter, MAX_BYTES, Rule, Side, Target, Targets, Tool, Trial};
 
-const MOST_SHOWN: usize = 8;
+/// Matches that are shown with their lines, unless more than these are sure.
+const MOST_SHOWN_MATCHES: usize = 8;
+/// Fits the id of every rule and built-in target.
+const ID_WIDTH: usize = 24;
 
 fn given_or_piped(text: &str) -> Result<String> {
     if text != "-" {
         return Ok(text.to_owned());
     }
     let mut bytes = Vec::new();
-    std::io::stdin().take(MAX_BYTES as u64).read_to_end(&mut bytes).context("standard input cannot be read")?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    io::stdin().take(MAX_BYTES as u64).read_to_end(&mut bytes).context("standard input cannot be read")?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
 }
 
 pub fn call(args: &CallArgs, targets: &Targets) -> Result<Outcome> {
-    let (target, catalog) = (targets.get(&args.to)?, args.input.load()?);
+    let target = targets.get(&args.to)?;
+    let catalog = args.input.load()?;
     let arguments = serde_json::from_str(&given_or_piped(&args.arguments)?).context("--arguments is not valid JSON")?;
     let found = Converter::with_options(&catalog, &target, &args.choices.options()).find(&args.tool);
     if found.is_none() {
+        // This fails with the nearest name.
         input::chosen(&catalog, std::slice::from_ref(&args.tool))?;
     }
     let trial = found.context("no such tool")?.try_call(&arguments);
     match args.format {
         Plain::Json => print_json(&trial),
-        Plain::Text => print_styled(|out| {
-            for (side, question, fits) in [
-                (Side::Declaration, "Fits the declaration", trial.fits_declaration),
-                (Side::Tool, "Fits the tool", trial.fits_tool),
-            ] {
-                if let Some(restored) = trial.restored.as_ref().filter(|_| side == Side::Tool) {
-                    writeln!(out, "Restored: {}", printable(&restored.to_string()))?;
-                }
-                let answer = fits.map_or(paint(style::CHANGED, "unknown"), |fits| {
-                    if fits { paint(style::GOOD, "yes") } else { paint(style::BAD, "no") }
-                });
-                writeln!(out, "{question}: {answer}")?;
-                for error in trial.errors.iter().filter(|error| error.against == side) {
-                    writeln!(out, "  {}", printable(format!("{} {}", error.pointer, error.message).trim_start()))?;
-                }
-            }
-            writeln!(out, "{}", paint(style::QUIET, "Validated locally. Live provider: not run."))
-        }),
+        Plain::Text => print_styled(|out| write_trial(&trial, out)),
     }?;
     Ok(Outcome::failed_if(trial.fits_declaration != Some(true) || trial.fits_tool != Some(true)))
+}
+
+fn write_trial(trial: &Trial, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "Fits the declaration: {}", answer(trial.fits_declaration))?;
+    write_call_errors(trial, Side::Declaration, out)?;
+    if let Some(restored) = &trial.restored {
+        writeln!(out, "Restored: {}", printable(&restored.to_string()))?;
+    }
+    writeln!(out, "Fits the tool: {}", answer(trial.fits_tool))?;
+    write_call_errors(trial, Side::Tool, out)?;
+    writeln!(out, "{}", paint(style::QUIET, "Validated locally. Live provider: not run."))
+}
+
+fn answer(fits: Option<bool>) -> String {
+    match fits {
+        Some(true) => paint(style::GOOD, "yes"),
+        Some(false) => paint(style::BAD, "no"),
+        None => paint(style::CHANGED, "unknown"),
+    }
+}
+
+fn write_call_errors(trial: &Trial, side: Side, out: &mut dyn Write) -> io::Result<()> {
+    for error in trial.errors.iter().filter(|error| error.against == side) {
+        let line = format!("{} {}", error.pointer, error.message);
+        writeln!(out, "  {}", printable(line.trim_start()))?;
+    }
+    Ok(())
 }
 
 pub fn locate(args: &LocateArgs, targets: &Targets) -> Result<Outcome> {
@@ -62,69 +79,66 @@ pub fn locate(args: &LocateArgs, targets: &Targets) -> Result<Outcome> {
     let located = crate::locate::locate(&catalog, &given_or_piped(&args.error)?, targets);
     match args.format {
         Plain::Json => print_json(&located),
-        Plain::Text => print_styled(|out| {
-            located.notes.iter().try_for_each(|note| writeln!(out, "{}\n", printable(note)))?;
-            let shown =
-                MOST_SHOWN.max(located.matches.iter().filter(|found| found.confidence == Confidence::High).count());
-            for found in located.matches.iter().take(shown) {
-                let label = format!("{} confidence", found.confidence);
-                let place = Place {
-                    tool: &catalog.tools()[found.index],
-                    origin: found.origin,
-                    pointer: &found.pointer,
-                    label: &label,
-                };
-                let mut notes = vec![("why", found.reasons.join("; "))];
-                notes.extend(found.fix.as_ref().map(|_| {
-                    (
-                        "fix",
-                        format!(
-                            "`toolprism convert --to {}` makes this change, or make it in the source",
-                            found.target
-                        ),
-                    )
-                }));
-                let level = if found.confidence == Confidence::High { Level::ERROR } else { Level::WARNING };
-                writeln!(
-                    out,
-                    "{}\n",
-                    place.render(
-                        level,
-                        found.rule.unwrap_or("no-rule"),
-                        found.fix.as_deref().unwrap_or("the error points here"),
-                        &notes
-                    )
-                )?;
-            }
-            match located.matches.len().saturating_sub(shown) {
-                0 => Ok(()),
-                more => writeln!(out, "and {more} more; --format json lists them"),
-            }
-        }),
+        Plain::Text => print_styled(|out| write_located(&located, &catalog, out)),
     }?;
     Ok(Outcome::failed_if(located.matches.is_empty()))
 }
 
-pub fn targets(show: Option<&str>, targets: &Targets) -> Result<Outcome> {
-    if let Some(id) = show {
-        let text = Target::built_in_text(id)?;
-        return print(|out| out.write_all(text.as_bytes()));
+fn write_located(located: &Located, catalog: &Catalog, out: &mut dyn Write) -> io::Result<()> {
+    for note in &located.notes {
+        writeln!(out, "{}\n", printable(note))?;
     }
-    print_styled(|out| {
-        targets.all().iter().try_for_each(|target| {
-            writeln!(out, "{} {}", paint(style::BOLD, format!("{:24}", target.id())), printable(target.about()))
-        })
-    })
+    let sure = located.matches.iter().filter(|found| found.confidence == Confidence::High).count();
+    let shown = MOST_SHOWN_MATCHES.max(sure);
+    for found in located.matches.iter().take(shown) {
+        writeln!(out, "{}\n", rendered_match(found, &catalog.tools()[found.index]))?;
+    }
+    if located.matches.len() > shown {
+        writeln!(out, "and {} more; --format json lists them", located.matches.len() - shown)?;
+    }
+    Ok(())
+}
+
+fn rendered_match(found: &Match, tool: &Tool) -> String {
+    let mut notes = vec![("why", found.reasons.join("; "))];
+    if found.fix.is_some() {
+        let fix = format!("`toolprism convert --to {}` makes this change, or make it in the source", found.target);
+        notes.push(("fix", fix));
+    }
+    let diagnostic = Diagnostic {
+        level: if found.confidence == Confidence::High { Level::ERROR } else { Level::WARNING },
+        id: found.rule.unwrap_or("no-rule"),
+        message: found.fix.as_deref().unwrap_or("the error points here"),
+        origin: found.origin,
+        pointer: &found.pointer,
+        label: &format!("{} confidence", found.confidence),
+        notes,
+    };
+    diagnostic.render(tool, &Excerpts::of(tool))
+}
+
+pub fn targets(show: Option<&str>, targets: &Targets) -> Result<Outcome> {
+    let Some(id) = show else {
+        return print_index(targets.all().iter().map(|target| (target.id(), target.about())));
+    };
+    let profile = Target::built_in_text(id)?;
+    print_as(Syntax::Text, |out| out.write_all(profile.as_bytes()))
 }
 
 pub fn explain(id: Option<&str>) -> Result<Outcome> {
     let Some(id) = id else {
-        return print_styled(|out| {
-            Rule::ALL
-                .iter()
-                .try_for_each(|rule| writeln!(out, "{} {}", paint(style::BOLD, format!("{:24}", rule.id)), rule.label))
-        });
+        return print_index(Rule::ALL.iter().map(|rule| (rule.id, rule.label)));
     };
     let explanation = Explanation::of(Rule::named(id)?);
     print_styled(|out| write!(out, "{}\n\n{}", paint(style::BOLD, id), explanation.text()))
+}
+
+/// Ids, each with a few words.
+fn print_index<'a>(entries: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Outcome> {
+    print_styled(|out| {
+        for (id, about) in entries {
+            writeln!(out, "{} {}", paint(style::BOLD, left_aligned(id, ID_WIDTH)), printable(about))?;
+        }
+        Ok(())
+    })
 }

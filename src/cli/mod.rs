@@ -7,15 +7,18 @@ mod diff;
 mod input;
 mod inspect;
 mod open;
+mod output;
+mod snippet;
 mod style;
+mod text_report;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
+use self::output::{Syntax, print, print_as, print_styled};
 use crate::Targets;
 
 /// How a command that ran to its end turned out.
@@ -33,7 +36,11 @@ impl Outcome {
 
 /// Runs the program: exit 0 is clean, 1 a failed check or a refused export, 2 bad usage or unreadable input.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        Err(answer) => answer_usage(&answer),
+    };
+    match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
@@ -65,35 +72,16 @@ fn run(cli: Cli) -> Result<Outcome> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "toolprism", &mut script);
-            print(|out| out.write_all(&script))
+            print_as(Syntax::Text, |out| out.write_all(&script))
         }
-        Some(Command::Man) => print(|out| clap_mangen::Man::new(Cli::command()).render(out)),
+        Some(Command::Man) => print_as(Syntax::Text, |out| clap_mangen::Man::new(Cli::command()).render(out)),
     }
 }
 
-/// Writes a result to standard output as it is.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Outcome> {
-    finish(io::BufWriter::with_capacity(1 << 16, io::stdout().lock()), write)
-}
-
-/// Writes text to standard output, with its colours only where they are wanted.
-fn print_styled(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Outcome> {
-    finish(io::BufWriter::with_capacity(1 << 16, anstream::stdout().lock()), write)
-}
-
-/// A reader that closed the pipe has had all that it wanted.
-fn finish(mut out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Outcome> {
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(anyhow::Error::new(error).context("standard output cannot be written"))
-        }
-        _ => Ok(Outcome::Clean),
+/// Help goes to standard output. A usage error quotes the arguments, so it is said like any other message.
+fn answer_usage(answer: &clap::Error) -> Result<Outcome> {
+    if answer.use_stderr() {
+        bail!("{}", answer.to_string().trim_start_matches("error: "));
     }
-}
-
-fn print_json(value: &impl serde::Serialize) -> Result<Outcome> {
-    print(|out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
-        writeln!(out)
-    })
+    print_styled(|out| write!(out, "{}", answer.render().ansi()))
 }

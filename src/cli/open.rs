@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use super::args::WindowArgs;
-use super::{Outcome, check, diff, print_styled, style};
+use super::args::{Input, WindowArgs};
+use super::output::print_styled;
+use super::{Outcome, diff, style, text_report};
 use crate::report::{Gate, Matrix, Report, wording};
 use crate::{Catalog, Converter, Options, Target, Targets};
 
@@ -11,24 +12,35 @@ pub fn run(args: WindowArgs, targets: Targets) -> Result<Outcome> {
     let target = args.to.as_deref().map(|id| targets.get(id)).transpose()?;
     let input = &args.input;
     // The window reads files itself, so that it can watch them and stay open on a bad one.
-    let is_live = input.mcp.len() + input.mcp_url.len() + input.server.len() > 0
-        || input.files.iter().any(|path| path.as_os_str() == "-");
-    let loaded = is_live.then(|| input.load()).transpose()?;
+    let loaded = if is_only_files(input) { None } else { Some(input.load()?) };
     let Err(missing) = window(&args, loaded.clone(), target.clone(), &targets) else { return Ok(Outcome::Clean) };
     if input.is_empty() {
         bail!(
             "the window cannot open: {missing}\nName a file to see its verdicts here, or see --help for the commands."
         );
     }
-    let catalog = loaded.map_or_else(|| input.load(), Ok)?;
+    let catalog = match loaded {
+        Some(catalog) => catalog,
+        None => input.load()?,
+    };
     style::say(style::CHANGED, "no window", &format!("{missing}\nThe verdicts and tree diffs follow here instead."));
-    let main = targets.main();
-    let matrix = Matrix::new(&catalog, &main, &Options::default());
-    let converter = Converter::new(&catalog, target.as_ref().unwrap_or(&main[0]));
+    print_instead(&catalog, target.as_ref(), &targets.main())
+}
+
+fn is_only_files(input: &Input) -> bool {
+    let reads_standard_input = input.files.iter().any(|path| path.as_os_str() == "-");
+    input.mcp.is_empty() && input.mcp_url.is_empty() && input.server.is_empty() && !reads_standard_input
+}
+
+fn print_instead(catalog: &Catalog, chosen: Option<&Target>, main: &[Target]) -> Result<Outcome> {
+    let matrix = Matrix::with_sizes(catalog, main, &Options::default(), false);
+    let converter = Converter::new(catalog, chosen.unwrap_or(&main[0]));
     print_styled(|out| {
-        check::summary(Report { matrix: &matrix, gate: &Gate::default(), tokens: false }, out)?;
+        text_report::write_totals(Report { matrix: &matrix, gate: &Gate::default(), tokens: false }, out)?;
         writeln!(out)?;
-        converter.conversions().try_for_each(|conversion| diff::tree_diff(&conversion, out))?;
+        for conversion in converter.conversions() {
+            diff::write_tree(&conversion, out)?;
+        }
         writeln!(out, "{}", wording::VERIFIED)
     })
 }

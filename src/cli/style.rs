@@ -1,12 +1,11 @@
 //! Colours, and messages on standard error. Users' text goes through `printable` before it reaches a terminal.
 
-use std::io::Write;
-
 use anstyle::{AnsiColor, Style};
 
-use crate::Verdict;
-use crate::diff::Tone;
-use crate::text::printable;
+use super::output::print_message;
+use crate::diff::{Outcome, Tone};
+use crate::text::{clipped, printable};
+use crate::{Finding, Verdict};
 
 pub const BOLD: Style = Style::new().bold();
 pub const QUIET: Style = Style::new().dimmed();
@@ -15,6 +14,10 @@ pub const CHANGED: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const INFO: Style = AnsiColor::Cyan.on_default();
 
+/// Characters of a witness or a chain of references that a terminal shows: five lines.
+pub const LONGEST_NOTE: usize = 400;
+
+/// `text` in a style, and printable.
 pub fn paint(style: Style, text: impl ToString) -> String {
     format!("{style}{}{style:#}", printable(&text.to_string()))
 }
@@ -23,6 +26,14 @@ pub fn of_verdict(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Exact => GOOD,
         Verdict::Rejected => BAD,
+        _ => CHANGED,
+    }
+}
+
+pub fn of_outcome(outcome: Outcome) -> Style {
+    match outcome {
+        Outcome::Exact | Outcome::Added => GOOD,
+        Outcome::Removed | Outcome::Drifted => BAD,
         _ => CHANGED,
     }
 }
@@ -36,8 +47,13 @@ pub fn of_tone(tone: Tone) -> Style {
     }
 }
 
-/// A message on standard error. If that is closed, there is nobody to tell.
+/// The references that led to a finding, where there are several.
+pub fn chain(finding: &Finding) -> Option<String> {
+    (finding.chain.len() > 1).then(|| clipped(&finding.chain.join(" → "), LONGEST_NOTE).into_owned())
+}
+
+/// A message on standard error.
 pub fn say(style: Style, label: &str, message: &str) {
     let lines: Vec<_> = message.lines().map(printable).collect();
-    let _ = anstream::stderr().write_all(format!("{}: {}\n", paint(style, label), lines.join("\n")).as_bytes());
+    print_message(&format!("{}: {}\n", paint(style, label), lines.join("\n")));
 }

@@ -51,7 +51,7 @@ impl fmt::Display for Effect {
 }
 
 /// How a declaration's meaning compares with the input's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, enum_map::Enum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// The same calls are valid.

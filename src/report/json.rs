@@ -8,11 +8,12 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::{Report, Size};
-use crate::convert::{Finding, Verdict};
+use crate::convert::{Conversion, Finding, Verdict};
 use crate::json::Json;
 use crate::load::ToolKind;
-use crate::target::AsIs;
+use crate::target::{AsIs, Target};
 
+/// Tools whose text is held at once: enough to keep every core busy.
 const BATCH: usize = 256;
 
 #[derive(Serialize)]
@@ -40,6 +41,20 @@ struct TargetReport<'a> {
     findings: Vec<Finding>,
 }
 
+impl<'a> TargetReport<'a> {
+    fn new(arena: &'a Bump, conversion: &'a Conversion, tokens: bool) -> Self {
+        Self {
+            as_is: conversion.as_is(),
+            verdict: conversion.verdict(),
+            needs_restore: conversion.needs_restore(),
+            declaration: conversion.shown_declaration(arena),
+            renamed_arguments: conversion.renamed_arguments(),
+            size: Size::after(conversion, tokens),
+            findings: conversion.explained_findings(),
+        }
+    }
+}
+
 fn as_map<K: Serialize, V: Serialize, S: Serializer>(
     pairs: &impl AsRef<[(K, V)]>,
     serializer: S,
@@ -47,22 +62,14 @@ fn as_map<K: Serialize, V: Serialize, S: Serializer>(
     serializer.collect_map(pairs.as_ref().iter().map(|(key, value)| (key, value)))
 }
 
-fn tool(report: Report<'_>, index: usize) -> serde_json::Result<Vec<u8>> {
-    let (arena, tool) = (Bump::new(), &report.matrix.catalog().tools()[index]);
-    let conversions: Vec<_> =
-        report.matrix.converters().iter().filter_map(|converter| converter.convert(index)).collect();
-    let targets = conversions.iter().map(|conversion| {
-        let own = TargetReport {
-            as_is: conversion.as_is(),
-            verdict: conversion.verdict(),
-            needs_restore: conversion.needs_restore(),
-            declaration: conversion.shown_declaration(&arena),
-            renamed_arguments: conversion.renamed_arguments(),
-            size: Size::after(conversion, report.tokens),
-            findings: conversion.explained_findings(),
-        };
-        (conversion.target().id(), own)
-    });
+fn tool_text(report: Report<'_>, index: usize) -> serde_json::Result<Vec<u8>> {
+    let arena = Bump::new();
+    let tool = &report.matrix.catalog().tools()[index];
+    let conversions = report.matrix.conversions(index);
+    let targets = conversions
+        .iter()
+        .map(|conversion| (conversion.target().id(), TargetReport::new(&arena, conversion, report.tokens)))
+        .collect();
     serde_json::to_vec(&ToolReport {
         name: tool.name(),
         namespace: tool.namespace(),
@@ -75,29 +82,28 @@ fn tool(report: Report<'_>, index: usize) -> serde_json::Result<Vec<u8>> {
         file: tool.source().name(),
         line: tool.position(tool.definition().name_at).line,
         size: Size::before(tool, report.tokens),
-        targets: targets.collect(),
+        targets,
     })
 }
 
 pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, r#"{{"report": 1,"#)?;
+    write!(out, r#" "tools": ["#)?;
     let count = report.matrix.rows().len();
-    write!(out, "{{\"report\": 1,\n \"tools\": [")?;
+    let mut separator = "";
     for start in (0..count).step_by(BATCH) {
-        let batch: Vec<_> =
-            (start..count.min(start + BATCH)).into_par_iter().map(|index| tool(report, index)).collect();
-        for (offset, text) in batch.into_iter().enumerate() {
-            out.write_all(if start + offset == 0 { b"\n  " } else { b",\n  " })?;
+        let batch = (start..count.min(start + BATCH)).into_par_iter();
+        for text in batch.map(|index| tool_text(report, index)).collect::<Vec<_>>() {
+            write!(out, "{separator}\n  ")?;
             out.write_all(&text?)?;
+            separator = ",";
         }
     }
+    writeln!(out, "],")?;
     let requests: Map<String, Value> =
         report.matrix.request_findings().map(|(target, findings)| (target.id().to_owned(), json!(findings))).collect();
-    let failing: Vec<_> = report.gate.failing(report.matrix).iter().map(|target| target.id()).collect();
-    let verified = json!({"conversion": true, "arguments": true, "provider": false});
-    writeln!(
-        out,
-        "],\n \"request_findings\": {},\n \"failed_on\": {},\n \"verified\": {verified}}}",
-        Value::from(requests),
-        json!(failing)
-    )
+    writeln!(out, r#" "request_findings": {},"#, Value::from(requests))?;
+    let failing: Value = report.gate.failing(report.matrix).into_iter().map(Target::id).collect();
+    writeln!(out, r#" "failed_on": {failing},"#)?;
+    writeln!(out, r#" "verified": {}}}"#, json!({"conversion": true, "arguments": true, "provider": false}))
 }

@@ -1,103 +1,122 @@
 //! The pages of the manual that are generated from the rules and the profiles.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::Explanation;
 use crate::convert::Rule;
 use crate::json::Keyword;
-use crate::target::{Basis, Citation, Measure, Profile, Shape, Standing, Target, Targets};
+use crate::target::{Basis, Citation, Evidence, Measure, Profile, Shape, Standing, Target, Targets};
 
 const GENERATED: &str = "<!-- Generated. To refresh: UPDATE_DOCS=1 cargo test --test docs -->";
 
 /// Every rule with its explanation.
 pub fn rules_page() -> String {
-    let sections: String =
-        Rule::ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.id, Explanation::of(rule).text())).collect();
-    format!(
-        "{GENERATED}\n\n# Rules\n\nEvery finding names one of these. `toolprism explain RULE` prints the same text.\n{sections}"
-    )
+    let mut page = format!(
+        "{GENERATED}\n\n# Rules\n\nEvery finding names one of these. `toolprism explain RULE` prints the same text.\n"
+    );
+    for rule in Rule::ALL {
+        page += &format!("\n## {}\n\n{}", rule.id, Explanation::of(rule).text());
+    }
+    page
 }
 
 /// Keywords, shapes and limits by targets, with evidence and dates.
 pub fn targets_page() -> String {
-    let all = Targets::default().all();
     let mut page = format!(
-        "{GENERATED}\n\n# Targets\n\nNo provider was contacted for this page. A cell gives the [standing](profiles.md#standings) and links to its \
-         source, with `D` for documented, `R` for reported and `U` for unverified. An empty cell means that no objection is known.\n\n\
+        "{GENERATED}\n\n# Targets\n\n\
+         No provider was contacted for this page. A cell gives the [standing](profiles.md#standings) and links to its \
+         source, with `D` for documented, `R` for reported and `U` for unverified. \
+         An empty cell means that no objection is known.\n\n\
          | Target | Stands for |\n|---|---|\n"
     );
-    page.extend(all.iter().map(|target| format!("| `{}` | {} |\n", target.id(), target.about())));
-    let mut providers: Vec<_> = Vec::new();
-    all.iter()
-        .for_each(|target| providers.extend((!providers.contains(&target.provider())).then_some(target.provider())));
-    let mut sources = Vec::new();
-    for provider in providers {
-        let targets: Vec<_> = all.iter().filter(|target| target.provider() == provider).collect();
-        page += &format!(
-            "\n## {provider}\n\n| | {} |\n|---|{}\n",
-            targets.iter().map(|target| target.id()).collect::<Vec<_>>().join(" | "),
-            "---|".repeat(targets.len())
-        );
-        let keywords = Keyword::KNOWN.iter().chain(&[Keyword::Unknown]).map(|&keyword| {
-            (keyword.name(), cells(&targets, |profile| claim(profile.keyword(keyword), "", &mut sources)))
-        });
-        let mut rows: Vec<_> = keywords.collect();
-        rows.extend(
-            Shape::ALL
-                .iter()
-                .map(|&shape| (shape.name(), cells(&targets, |profile| claim(profile.shape(shape), "", &mut sources)))),
-        );
-        for &measure in Measure::ALL {
-            let limits = |profile: &Profile| {
-                profile
-                    .limits(measure)
-                    .iter()
-                    .map(|limit| claim(&limit.basis, &format!("over {}: ", limit.most), &mut sources))
-                    .collect::<Vec<_>>()
-                    .join("; ")
-            };
-            rows.push((measure.name(), cells(&targets, limits)));
-        }
-        // Rows that say the same are joined.
-        let mut joined: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-        for (name, cells) in rows.into_iter().filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())) {
-            match joined.iter_mut().find(|(_, known)| *known == cells) {
-                Some((names, _)) => names.push(format!("`{name}`")),
-                None => joined.push((vec![format!("`{name}`")], cells)),
-            }
-        }
-        page.extend(joined.iter().map(|(names, cells)| format!("| {} | {} |\n", names.join(" "), cells.join(" | "))));
+    let all = Targets::default().all();
+    let mut by_provider = IndexMap::<&str, Vec<&Target>>::new();
+    for target in &all {
+        page += &format!("| `{}` | {} |\n", target.id(), target.about());
+        by_provider.entry(target.provider()).or_default().push(target);
     }
-    page += "\n## Shapes\n\n| Name | Means |\n|---|---|\n";
-    page.extend(Shape::ALL.iter().map(|shape| format!("| `{}` | {} |\n", shape.name(), shape.about())));
-    page += "\n## Limits\n\n| Name | Counts | In |\n|---|---|---|\n";
-    let scope = |measure| if Measure::OF_REQUEST.contains(measure) { "a request" } else { "a tool" };
-    page.extend(
-        Measure::ALL
-            .iter()
-            .map(|measure| format!("| `{}` | N {} | {} |\n", measure.name(), measure.about(), scope(measure))),
-    );
-    page += "\n## Sources\n\nThe date is that of the report, or else the month as of which the claim holds.\n\n";
-    page.extend(sources.iter().enumerate().map(|(number, Citation { evidence, source, date })| {
-        format!("{}. {source} ({evidence}, {date})\n", number + 1)
-    }));
-    page
+    let mut sources = Sources::default();
+    for (provider, targets) in by_provider {
+        page += &format!("\n## {provider}\n\n{}", claims_table(&targets, &mut sources));
+    }
+    page + &shapes_section() + &limits_section() + &sources.section()
 }
 
-fn cells(targets: &[&Target], mut cell: impl FnMut(&Profile) -> String) -> Vec<String> {
-    targets.iter().map(|target| cell(target.profile())).collect()
-}
-
-fn claim(basis: &Basis, prefix: &str, sources: &mut Vec<Citation>) -> String {
-    let Some(citation) = basis.citation.as_deref().filter(|_| basis.standing != Standing::Accepted) else {
-        return String::new();
+/// What one provider's targets object to. Rows that say the same are joined.
+fn claims_table(targets: &[&Target], sources: &mut Sources) -> String {
+    let mut names_by_cells = IndexMap::<Vec<String>, Vec<String>>::new();
+    let mut add_row = |name: &str, cell: &mut dyn FnMut(&Profile) -> String| {
+        let cells: Vec<_> = targets.iter().map(|target| cell(target.profile())).collect();
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            names_by_cells.entry(cells).or_default().push(format!("`{name}`"));
+        }
     };
-    let number = sources.iter().position(|known| known == citation).unwrap_or_else(|| {
-        sources.push(citation.clone());
-        sources.len() - 1
-    });
-    format!(
-        "{prefix}{} [{}{}](#sources)",
-        basis.standing.name(),
-        citation.evidence.to_string()[..1].to_uppercase(),
-        number + 1
-    )
+    for &keyword in Keyword::KNOWN.iter().chain(&[Keyword::Unknown]) {
+        add_row(keyword.name(), &mut |profile| sources.claim(profile.keyword(keyword), ""));
+    }
+    for &shape in Shape::ALL {
+        add_row(shape.name(), &mut |profile| sources.claim(profile.shape(shape), ""));
+    }
+    for &measure in Measure::ALL {
+        add_row(measure.name(), &mut |profile| {
+            let limits = profile.limits(measure).iter();
+            let claims: Vec<_> =
+                limits.map(|limit| sources.claim(&limit.basis, &format!("over {}: ", limit.most))).collect();
+            claims.join("; ")
+        });
+    }
+    let ids: Vec<_> = targets.iter().map(|target| target.id()).collect();
+    let mut table = format!("| | {} |\n|---|{}\n", ids.join(" | "), "---|".repeat(ids.len()));
+    for (cells, names) in names_by_cells {
+        table += &format!("| {} | {} |\n", names.join(" "), cells.join(" | "));
+    }
+    table
+}
+
+fn shapes_section() -> String {
+    let mut section = "\n## Shapes\n\n| Name | Means |\n|---|---|\n".to_owned();
+    for shape in Shape::ALL {
+        section += &format!("| `{}` | {} |\n", shape.name(), shape.about());
+    }
+    section
+}
+
+fn limits_section() -> String {
+    let mut section = "\n## Limits\n\n| Name | Counts | In |\n|---|---|---|\n".to_owned();
+    for measure in Measure::ALL {
+        let scope = if Measure::OF_REQUEST.contains(measure) { "a request" } else { "a tool" };
+        section += &format!("| `{}` | N {} | {scope} |\n", measure.name(), measure.about());
+    }
+    section
+}
+
+/// The sources that have been cited, each as its line in the list, in the order of their numbers.
+#[derive(Default)]
+struct Sources(IndexSet<String>);
+
+impl Sources {
+    /// A cell that cites its source, or nothing where the target has no objection.
+    fn claim(&mut self, basis: &Basis, prefix: &str) -> String {
+        let Some(Citation { evidence, source, date }) = basis.citation.as_deref() else { return String::new() };
+        if basis.standing == Standing::Accepted {
+            return String::new();
+        }
+        let (position, _) = self.0.insert_full(format!("{source} ({evidence}, {date})"));
+        let letter = match evidence {
+            Evidence::Documented => 'D',
+            Evidence::Reported => 'R',
+            Evidence::Unverified => 'U',
+        };
+        format!("{prefix}{} [{letter}{}](#sources)", basis.standing.name(), position + 1)
+    }
+
+    fn section(&self) -> String {
+        let mut section =
+            "\n## Sources\n\nThe date is that of the report, or else the month as of which the claim holds.\n\n"
+                .to_owned();
+        for (position, line) in self.0.iter().enumerate() {
+            section += &format!("{}. {line}\n", position + 1);
+        }
+        section
+    }
 }

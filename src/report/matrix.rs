@@ -1,12 +1,17 @@
-//! The verdicts of every tool on several targets. It keeps little, as details are cheap to work out again.
+//! The verdicts of every tool on several targets. It keeps no declarations, so that it stays small.
 
+#[cfg(feature = "gui")]
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::Size;
 use crate::convert::{Conversion, Converter, Effect, Options, RequestFinding, Rule, Usage, Verdict};
 use crate::load::Catalog;
 use crate::target::{AsIs, Target};
+
+/// Fewer tools are converted before another thread would have taken them over.
+pub(super) const TOOLS_PER_TASK: usize = 32;
 
 /// One tool on one target.
 #[derive(Clone, Debug)]
@@ -21,54 +26,52 @@ pub struct Cell {
     /// Whether it is a built-in tool that is left out, which fails nothing.
     pub is_left_out: bool,
     /// The distinct kinds of finding.
-    pub rules: Box<[(&'static Rule, Effect, AsIs)]>,
+    pub(crate) kinds: Box<[FindingKind]>,
+    #[cfg(feature = "gui")]
+    pub(crate) rules: Box<[(&'static Rule, Effect)]>,
     usage: Usage,
+}
+
+/// A finding without its place and its words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FindingKind {
+    pub rule: &'static Rule,
+    pub effect: Effect,
+    pub as_is: AsIs,
 }
 
 impl Cell {
     fn of(conversion: &Conversion) -> Self {
-        let mut rules = Vec::new();
+        let mut kinds = Vec::new();
         for note in &conversion.converted().notes {
-            let kind = (note.rule, note.effect, note.basis.standing.as_is());
-            rules.extend((!rules.contains(&kind)).then_some(kind));
+            let kind = FindingKind { rule: note.rule, effect: note.effect, as_is: note.basis.standing.as_is() };
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
         }
         Self {
             as_is: conversion.as_is(),
             verdict: conversion.verdict(),
             needs_restore: conversion.needs_restore(),
             is_left_out: conversion.is_left_out(),
-            rules: rules.into(),
+            #[cfg(feature = "gui")]
+            rules: kinds.iter().map(|kind| (kind.rule, kind.effect)).collect(),
+            kinds: kinds.into(),
             usage: conversion.usage(),
         }
     }
+
+    /// Whether `rule` has this effect on the tool.
+    pub(crate) fn has(&self, rule: &Rule, effect: Effect) -> bool {
+        self.kinds.iter().any(|kind| kind.rule == rule && kind.effect == effect)
+    }
 }
 
-/// How many tools have each outcome on one target.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Tally {
-    /// By [`AsIs`], in its order.
-    pub as_is: [usize; 3],
-    /// By [`Verdict`], in its order.
-    pub verdicts: [usize; 5],
-    /// Those whose calls must be restored.
-    pub needs_restore: usize,
-}
-
-/// One cause, wherever it occurs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The rule.
-    pub rule: &'static Rule,
-    /// Its effect. A rule with several effects is several problems.
-    pub effect: Effect,
-    /// Its gravest risk as written.
-    pub as_is: AsIs,
-    /// The tools, by position.
-    pub tools: Vec<usize>,
-    /// The targets, by column.
-    pub columns: Vec<usize>,
+/// Whether a matrix keeps the size of each declaration.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sizes {
+    NotKept,
+    Kept { tokens: bool },
 }
 
 /// Tools by targets.
@@ -78,44 +81,85 @@ pub struct Matrix {
     converters: Vec<Converter>,
     /// One row for each tool.
     rows: Vec<Box<[Cell]>>,
+    sizes: Sizes,
+    /// Beside each row, the sizes of its declarations if they are kept.
+    size_rows: Vec<Vec<Option<Size>>>,
     request_findings: Vec<Vec<RequestFinding>>,
+    /// The tool and column of each cell that was converted again.
+    #[cfg(test)]
+    repeats: std::sync::Arc<std::sync::Mutex<Vec<(usize, usize)>>>,
 }
 
 impl Matrix {
     /// Converts every tool for every target, on all cores.
     pub fn new(catalog: &Catalog, targets: &[Target], options: &Options) -> Self {
-        Self::watched(catalog, targets, options, &AtomicUsize::new(0), &AtomicBool::new(false))
+        Self::build(catalog, targets, options, Sizes::NotKept, || true)
     }
 
-    /// Like [`new`](Self::new), but counts finished tools in `done`. Once `cancelled` is set, it ends with no rows.
-    pub fn watched(
+    /// Like [`new`](Self::new), but also measures each declaration, which spares a Markdown report from converting
+    /// every tool again for its totals. `tokens` is that [report's](super::Report::tokens).
+    pub fn with_sizes(catalog: &Catalog, targets: &[Target], options: &Options, tokens: bool) -> Self {
+        Self::build(catalog, targets, options, Sizes::Kept { tokens }, || true)
+    }
+
+    /// Like [`new`](Self::new), but counts tools in `done`. Once `cancelled` is set, it ends with no rows.
+    #[cfg(feature = "gui")]
+    pub(crate) fn watched(
         catalog: &Catalog,
         targets: &[Target],
         options: &Options,
         done: &AtomicUsize,
         cancelled: &AtomicBool,
     ) -> Self {
+        Self::build(catalog, targets, options, Sizes::NotKept, || {
+            done.fetch_add(1, Ordering::Relaxed);
+            !cancelled.load(Ordering::Relaxed)
+        })
+    }
+
+    /// `goes_on` is asked before each tool.
+    fn build(
+        catalog: &Catalog,
+        targets: &[Target],
+        options: &Options,
+        sizes: Sizes,
+        goes_on: impl Fn() -> bool + Sync,
+    ) -> Self {
         let converters: Vec<_> =
             targets.iter().map(|target| Converter::with_options(catalog, target, options)).collect();
         let row = |index| {
-            done.fetch_add(1, Ordering::Relaxed);
-            (!cancelled.load(Ordering::Relaxed)).then(|| {
-                converters.iter().filter_map(|converter| converter.convert(index)).map(|one| Cell::of(&one)).collect()
-            })
+            if !goes_on() {
+                return None;
+            }
+            let mut cells = Vec::with_capacity(converters.len());
+            let mut size_row = Vec::new();
+            for converter in &converters {
+                let conversion = converter.convert(index)?;
+                cells.push(Cell::of(&conversion));
+                if let Sizes::Kept { tokens } = sizes {
+                    size_row.push(Size::after(&conversion, tokens));
+                }
+            }
+            Some((cells.into_boxed_slice(), size_row))
         };
-        let rows: Vec<Box<[Cell]>> = (0..catalog.tools().len())
-            .into_par_iter()
-            .with_min_len(32)
-            .map(row)
-            .collect::<Option<_>>()
-            .unwrap_or_default();
-        let request = |(column, converter): (usize, &Converter)| {
-            converter.request_findings(
-                &rows.iter().enumerate().map(|(index, row)| (index, row[column].usage)).collect::<Vec<_>>(),
-            )
-        };
-        let request_findings = converters.iter().enumerate().map(request).collect();
-        Self { catalog: catalog.clone(), converters, rows, request_findings }
+        let tools = (0..catalog.tools().len()).into_par_iter().with_min_len(TOOLS_PER_TASK);
+        let (rows, size_rows): (Vec<_>, Vec<_>) = tools.map(row).collect::<Option<_>>().unwrap_or_default();
+
+        let mut request_findings = Vec::new();
+        for (column, converter) in converters.iter().enumerate() {
+            let usages: Vec<_> = rows.iter().map(|row| row[column].usage).enumerate().collect();
+            request_findings.push(converter.request_findings(&usages));
+        }
+        Self {
+            catalog: catalog.clone(),
+            converters,
+            rows,
+            sizes,
+            size_rows,
+            request_findings,
+            #[cfg(test)]
+            repeats: Default::default(),
+        }
     }
 
     /// The tools.
@@ -143,102 +187,32 @@ impl Matrix {
         self.targets().zip(self.request_findings.iter().map(Vec::as_slice))
     }
 
-    /// The totals of one column.
-    pub fn tally(&self, column: usize) -> Tally {
-        let mut tally = Tally::default();
-        for cell in self.rows.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.is_left_out) {
-            tally.as_is[cell.as_is as usize] += 1;
-            tally.verdicts[cell.verdict as usize] += 1;
-            tally.needs_restore += usize::from(cell.needs_restore);
+    /// Converts one cell again, for the details that were not kept.
+    pub(super) fn conversion(&self, index: usize, column: usize) -> Option<Conversion> {
+        #[cfg(test)]
+        self.repeats.lock().unwrap().push((index, column));
+        self.converters[column].convert(index)
+    }
+
+    /// Converts one row again.
+    pub(super) fn conversions(&self, index: usize) -> Vec<Conversion> {
+        (0..self.converters.len()).filter_map(|column| self.conversion(index, column)).collect()
+    }
+
+    /// The size of one cell's declaration; `None` for a rejected tool.
+    pub(crate) fn size(&self, index: usize, column: usize, tokens: bool) -> Option<Size> {
+        if self.sizes == (Sizes::Kept { tokens }) {
+            self.size_rows[index][column]
+        } else {
+            Size::after(&self.conversion(index, column)?, tokens)
         }
-        tally
     }
 
-    /// The findings grouped by rule, the gravest and most common first.
-    pub fn problems(&self) -> Vec<Problem> {
-        let mut problems: Vec<Problem> = Vec::new();
-        for (index, row) in self.rows.iter().enumerate() {
-            for (column, &(rule, effect, as_is)) in
-                row.iter().enumerate().flat_map(|(column, cell)| cell.rules.iter().map(move |kind| (column, kind)))
-            {
-                let position = problems
-                    .iter()
-                    .position(|problem| (problem.rule, problem.effect) == (rule, effect))
-                    .unwrap_or_else(|| {
-                        problems.push(Problem { rule, effect, as_is, tools: Vec::new(), columns: Vec::new() });
-                        problems.len() - 1
-                    });
-                let problem = &mut problems[position];
-                problem.as_is = problem.as_is.max(as_is);
-                problem.tools.extend((problem.tools.last() != Some(&index)).then_some(index));
-                problem.columns.extend((!problem.columns.contains(&column)).then_some(column));
-            }
-        }
-        problems.iter_mut().for_each(|problem| problem.columns.sort_unstable());
-        problems.sort_by_key(|p| {
-            std::cmp::Reverse((p.effect == Effect::Rejected, p.effect != Effect::None, p.as_is, p.tools.len()))
-        });
-        problems
-    }
-}
-
-/// Something that can fail a check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    /// A provider refuses a tool, or the request, as written.
-    Refused,
-    /// A declaration's meaning differs from its tool's.
-    Changed,
-    /// A tool has no declaration, or the request passes a limit.
-    Rejected,
-}
-
-/// What makes a check fail.
-#[derive(Clone, Debug)]
-pub struct Gate {
-    /// The kinds of failure that count.
-    pub fail_on: Vec<Failure>,
-    /// Rules whose findings never fail. Verdicts still tell the truth.
-    pub ignored: Vec<&'static Rule>,
-    /// Whether only the targets that take plain JSON Schema count.
-    pub plain_only: bool,
-}
-
-impl Default for Gate {
-    fn default() -> Self {
-        Self { fail_on: vec![Failure::Refused, Failure::Rejected], ignored: Vec::new(), plain_only: false }
-    }
-}
-
-impl Gate {
-    /// Whether a target's failures count.
-    pub fn counts(&self, target: &Target) -> bool {
-        !self.plain_only || target.is_plain()
-    }
-
-    /// Whether one finding fails the check.
-    pub fn fails(&self, target: &Target, rule: &Rule, effect: Effect, as_is: AsIs) -> bool {
-        let shows = |failure: &Failure| match failure {
-            Failure::Refused => as_is == AsIs::Refused,
-            Failure::Changed => effect.changes_meaning(),
-            Failure::Rejected => effect == Effect::Rejected && !rule.leaves_out(),
-        };
-        self.counts(target) && !self.ignored.contains(&rule) && self.fail_on.iter().any(shows)
-    }
-
-    /// Whether one tool fails the check on one target.
-    pub fn fails_cell(&self, target: &Target, cell: &Cell) -> bool {
-        // The refused part may be inside something that a milder rule removed whole.
-        let hidden = cell.rules.iter().all(|kind| kind.2 < cell.as_is).then_some(cell.as_is);
-        cell.rules.iter().any(|&(rule, effect, as_is)| self.fails(target, rule, effect, hidden.unwrap_or(as_is)))
-    }
-
-    /// The targets on which the check fails.
-    pub fn failing<'m>(&self, matrix: &'m Matrix) -> Vec<&'m Target> {
-        let fails = |(column, (target, findings)): &(usize, (&Target, &[RequestFinding]))| {
-            matrix.rows.iter().any(|row| self.fails_cell(target, &row[*column]))
-                || findings.iter().any(|one| self.fails(target, one.rule, one.effect, one.as_is))
-        };
-        matrix.request_findings().enumerate().filter(fails).map(|(_, (target, _))| target).collect()
+    /// The most times that any one cell was converted again.
+    #[cfg(test)]
+    pub(crate) fn most_repeats(&self) -> usize {
+        let mut repeats = self.repeats.lock().unwrap();
+        repeats.sort_unstable();
+        repeats.chunk_by(PartialEq::eq).map(<[_]>::len).max().unwrap_or(0)
     }
 }

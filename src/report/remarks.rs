@@ -1,20 +1,18 @@
 //! One tool's findings on all targets, with each place and rule said once.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{Problem, Report};
-use crate::convert::{Converter, Effect, Finding};
-use crate::load::{Format, Tool, ToolKind};
+use crate::convert::Finding;
+use crate::load::Tool;
 use crate::target::{AsIs, Target};
 
-const BEFORE: usize = 100;
-const AFTER: usize = 100;
-
 /// One rule at one place in one tool.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Remark {
-    /// The tool.
+pub(crate) struct Remark {
     pub tool: Tool,
     /// The finding, from the target on which it is gravest.
     pub finding: Finding,
@@ -24,91 +22,104 @@ pub struct Remark {
     pub fails: bool,
 }
 
+impl Remark {
+    /// The ids of its targets.
+    pub fn target_ids(&self) -> String {
+        self.targets.iter().map(Target::id).collect::<Vec<_>>().join(", ")
+    }
+
+    fn gravity(&self) -> (bool, AsIs) {
+        (self.fails, self.finding.as_is)
+    }
+
+    /// Takes in the same remark from `target`.
+    fn merge(&mut self, other: Self, target: &Target) {
+        if !self.targets.contains(target) {
+            self.targets.push(target.clone());
+        }
+        if other.gravity() > self.gravity() {
+            self.finding = other.finding;
+            self.fails = other.fails;
+        }
+    }
+}
+
 impl Report<'_> {
-    /// The gravest remark on the tool at `index` that belongs to `problem`.
-    pub fn example(self, problem: &Problem, index: usize) -> Option<Remark> {
-        let converters = problem.columns.iter().map(|column| &self.matrix.converters()[*column]);
-        let own = self
-            .remarks_by(converters, index)
-            .into_iter()
-            .filter(|remark| (remark.finding.rule, remark.finding.effect) == (problem.rule, problem.effect));
-        own.rev().max_by_key(|remark| (remark.fails, remark.finding.as_is))
-    }
-
     /// The remarks on the tool at `index`, in the input's order, without those of ignored rules.
-    pub fn remarks(self, index: usize) -> Vec<Remark> {
-        self.remarks_by(self.matrix.converters().iter(), index)
+    pub(crate) fn remarks(self, index: usize) -> Vec<Remark> {
+        self.remarks_from(index, &self.remarkable_columns(index), |column| self.findings(index, column))
     }
 
-    fn remarks_by<'c>(self, converters: impl Iterator<Item = &'c Converter>, index: usize) -> Vec<Remark> {
-        let (mut remarks, mut positions) = (Vec::<Remark>::new(), FxHashMap::default());
-        for conversion in converters.filter_map(|converter| converter.convert(index)) {
-            let target = conversion.target();
-            for finding in
-                conversion.explained_findings().into_iter().filter(|finding| !self.gate.ignored.contains(&finding.rule))
-            {
-                let fails = self.gate.fails(target, finding.rule, finding.effect, finding.as_is);
-                let position =
-                    *positions.entry((finding.origin, finding.rule.id, finding.effect)).or_insert(remarks.len());
-                match remarks.get_mut(position) {
-                    None => remarks.push(Remark {
-                        tool: conversion.tool().clone(),
-                        finding,
-                        targets: vec![target.clone()],
-                        fails,
-                    }),
-                    Some(known) => {
-                        known.targets.extend((!known.targets.contains(target)).then(|| target.clone()));
-                        if (fails, finding.as_is) > (known.fails, known.finding.as_is) {
-                            (known.finding, known.fails) = (finding, fails);
-                        }
+    /// The columns in which the tool at `index` has a finding that is not ignored.
+    fn remarkable_columns(self, index: usize) -> Vec<usize> {
+        let row = &self.matrix.rows()[index];
+        (0..row.len()).filter(|column| row[*column].kinds.iter().any(|kind| !self.gate.ignores(kind.rule))).collect()
+    }
+
+    fn findings(self, index: usize, column: usize) -> Vec<Finding> {
+        self.matrix.conversion(index, column).map(|conversion| conversion.explained_findings()).unwrap_or_default()
+    }
+
+    fn remarks_from(
+        self,
+        index: usize,
+        columns: &[usize],
+        mut findings_in: impl FnMut(usize) -> Vec<Finding>,
+    ) -> Vec<Remark> {
+        let tool = &self.matrix.catalog().tools()[index];
+        let mut remarks = IndexMap::<_, Remark>::new();
+        for &column in columns {
+            let target = self.matrix.converters()[column].target();
+            for finding in findings_in(column).into_iter().filter(|finding| !self.gate.ignores(finding.rule)) {
+                let entry = remarks.entry((finding.origin, finding.rule.id, finding.effect));
+                let fails = self.gate.fails(target, (&finding).into());
+                let remark = Remark { tool: tool.clone(), finding, targets: vec![target.clone()], fails };
+                match entry {
+                    Entry::Occupied(known) => known.into_mut().merge(remark, target),
+                    Entry::Vacant(free) => {
+                        free.insert(remark);
                     }
                 }
             }
         }
+        let mut remarks: Vec<_> = remarks.into_values().collect();
         remarks.sort_by_key(|remark| (remark.finding.line, remark.finding.column));
         remarks
     }
 }
 
-impl Remark {
-    /// Whether it changes the meaning or is a risk, unlike a harmless change of form.
-    pub fn matters(&self) -> bool {
-        self.finding.effect != Effect::None || self.finding.as_is != AsIs::Accepted || self.finding.rule.only_warns()
-    }
-
-    /// The ids of its targets.
-    pub fn target_ids(&self) -> String {
-        self.targets.iter().map(Target::id).collect::<Vec<_>>().join(", ")
-    }
+/// Remarks for a report that comes back to the same tools. Each cell is converted once.
+pub(crate) struct RemarkCache<'a> {
+    report: Report<'a>,
+    /// By tool and column.
+    findings: FxHashMap<(usize, usize), Vec<Finding>>,
 }
 
-impl Tool {
-    /// The source line at a finding: the text before it and the text from it on.
-    ///
-    /// It never reaches outside the tool, as the rest of a captured request may hold secrets.
-    pub fn excerpt(&self, at: crate::Origin) -> Option<(&str, &str)> {
-        let (text, offset) = (self.source().text(), self.offset(at));
-        let own = match self.format() {
-            _ if self.kind() == ToolKind::BuiltIn => return None,
-            Format::Yaml => 0..text.len(),
-            _ if self.base().is_some() => 0..text.len(),
-            _ => self.span(self.definition().entry).or_else(|| {
-                (self.format() == Format::JsonWithComments).then(|| {
-                    self.definition().entry.at.offset()..self.offset(at) + text[offset..].find([',', '\n']).unwrap_or(0)
-                })
-            })?,
-        };
-        let before = text.get(own.start.max(text.floor_char_boundary(offset.saturating_sub(4 * AFTER)))..offset)?;
-        let before = before.rsplit(['\n', '\r']).next()?;
-        let before = if before.trim_start().len() > BEFORE {
-            &before[before.ceil_char_boundary(before.len() - BEFORE)..]
-        } else {
-            before
-        };
-        Some((
-            before,
-            text.get(offset..own.end.min(text.floor_char_boundary(offset + AFTER)))?.split(['\n', '\r']).next()?,
-        ))
+impl<'a> RemarkCache<'a> {
+    pub fn new(report: Report<'a>) -> Self {
+        Self { report, findings: FxHashMap::default() }
+    }
+
+    /// The same as [`Report::remarks`].
+    #[cfg(feature = "cli")]
+    pub fn remarks(&mut self, index: usize) -> Vec<Remark> {
+        self.in_columns(index, &self.report.remarkable_columns(index))
+    }
+
+    /// The gravest remark on the tool at `index` that belongs to `problem`. Of equals, the first.
+    pub fn example(&mut self, problem: &Problem, index: usize) -> Option<Remark> {
+        let row = &self.report.matrix.rows()[index];
+        let columns: Vec<_> = (0..row.len()).filter(|column| row[*column].has(problem.rule, problem.effect)).collect();
+        self.in_columns(index, &columns)
+            .into_iter()
+            .filter(|remark| remark.finding.rule == problem.rule && remark.finding.effect == problem.effect)
+            .min_by_key(|remark| Reverse(remark.gravity()))
+    }
+
+    fn in_columns(&mut self, index: usize, columns: &[usize]) -> Vec<Remark> {
+        let report = self.report;
+        report.remarks_from(index, columns, |column| {
+            self.findings.entry((index, column)).or_insert_with(|| report.findings(index, column)).clone()
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! What a tool costs in a request.
 
+use std::fmt;
 use std::iter::Sum;
 
 use bumpalo::Bump;
@@ -7,18 +8,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Matrix;
+use super::matrix::TOOLS_PER_TASK;
 use crate::convert::Conversion;
 use crate::json::{Json, Kind, Member};
 use crate::load::Tool;
-
-/// The tokenizer slows down on one endless word, so text is counted in pieces.
-const PIECE: usize = 8192;
+use crate::text::{bytes, counted};
 
 /// The size of compact JSON.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Size {
-    /// Bytes.
+pub(crate) struct Size {
     pub bytes: usize,
     /// An estimate by OpenAI's `o200k_base`; each provider formats and counts tools in its own way.
     #[serde(rename = "estimated_tokens", skip_serializing_if = "Option::is_none")]
@@ -27,29 +25,25 @@ pub struct Size {
 
 impl Size {
     fn of(value: Json<'_>, tokens: bool) -> Self {
-        if !tokens {
-            return Self { bytes: value.size(), tokens: None };
+        match tokens {
+            #[cfg(feature = "tokens")]
+            true => {
+                let text = value.to_string();
+                Self { bytes: text.len(), tokens: Some(count_tokens(&text)) }
+            }
+            _ => Self { bytes: value.size(), tokens: None },
         }
-        let text = value.to_string();
-        let (mut rest, mut count) = (text.as_str(), 0);
-        while !rest.is_empty() {
-            let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE));
-            count += tiktoken_rs::o200k_base_singleton().encode_ordinary(piece).len();
-            rest = after;
-        }
-        Self { bytes: text.len(), tokens: Some(count) }
     }
 
     /// A tool's name, description and schema as written.
     pub fn before(tool: &Tool, tokens: bool) -> Self {
-        let (arena, tool) = (Bump::new(), tool.definition());
-        let name = Member::made("name", Kind::String(tool.name).at(tool.name_at));
-        let members: Vec<_> = [name]
-            .into_iter()
-            .chain(tool.description)
-            .chain(tool.schema.map(|schema| Member::made("inputSchema", schema)))
-            .collect();
-        Self::of(Kind::object(&arena, &members).at(tool.name_at), tokens)
+        let definition = tool.definition();
+        let mut members = vec![Member::made("name", Kind::String(definition.name).at(definition.name_at))];
+        members.extend(definition.description);
+        if let Some(schema) = definition.schema {
+            members.push(Member::made("inputSchema", schema));
+        }
+        Self::of(Kind::object(&Bump::new(), &members).at(definition.name_at), tokens)
     }
 
     /// A declaration; `None` for a rejected tool.
@@ -58,38 +52,48 @@ impl Size {
     }
 }
 
+#[cfg(feature = "tokens")]
+fn count_tokens(mut text: &str) -> usize {
+    /// The tokenizer slows down on one endless word, so text is counted in pieces of this many bytes.
+    const PIECE: usize = 8192;
+    let mut count = 0;
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE));
+        count += tiktoken_rs::o200k_base_singleton().encode_ordinary(piece).len();
+        text = rest;
+    }
+    count
+}
+
 impl Sum for Size {
     fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
-        let add = |a: Option<usize>, b: Option<usize>| a.into_iter().chain(b).reduce(|a, b| a + b);
-        sizes.fold(Self::default(), |sum, size| Self {
-            bytes: sum.bytes + size.bytes,
-            tokens: add(sum.tokens, size.tokens),
-        })
+        let mut total = Self::default();
+        for size in sizes {
+            total.bytes += size.bytes;
+            if let Some(tokens) = size.tokens {
+                *total.tokens.get_or_insert(0) += tokens;
+            }
+        }
+        total
     }
 }
 
-impl std::fmt::Display for Size {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let tokens =
-            self.tokens.map(|tokens| format!(", about {}", crate::text::counted(tokens, "token"))).unwrap_or_default();
-        formatter.pad(&(crate::text::bytes(self.bytes) + &tokens))
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.tokens {
+            Some(tokens) => formatter.pad(&format!("{}, about {}", bytes(self.bytes), counted(tokens, "token"))),
+            None => formatter.pad(&bytes(self.bytes)),
+        }
     }
 }
 
 impl Matrix {
     /// Each tool's size: as written, or on the target in `column`.
-    pub fn sizes(&self, column: Option<usize>, tokens: bool) -> Vec<Size> {
-        let size = |(index, tool)| match column {
-            None => Size::before(tool, tokens),
-            Some(column) => {
-                self.converters()[column].convert(index).and_then(|one| Size::after(&one, tokens)).unwrap_or_default()
-            }
+    pub(crate) fn sizes(&self, column: Option<usize>, tokens: bool) -> Vec<Size> {
+        let size = |index| match column {
+            Some(column) => self.size(index, column, tokens).unwrap_or_default(),
+            None => Size::before(&self.catalog().tools()[index], tokens),
         };
-        self.catalog().tools().par_iter().enumerate().with_min_len(32).map(size).collect()
-    }
-
-    /// The sum of [`sizes`](Self::sizes).
-    pub fn total_size(&self, column: Option<usize>, tokens: bool) -> Size {
-        self.sizes(column, tokens).into_iter().sum()
+        (0..self.rows().len()).into_par_iter().with_min_len(TOOLS_PER_TASK).map(size).collect()
     }
 }

@@ -9,7 +9,7 @@ use super::{Measure, Shape};
 use crate::json::{Keyword, Keywords};
 
 /// What a provider does with a tool as it is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, enum_map::Enum)]
 #[serde(rename_all = "kebab-case")]
 pub enum AsIs {
     /// No known rule objects.

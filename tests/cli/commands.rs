@@ -103,9 +103,9 @@ fn what_fails_a_check() {
         ("--to kiro --fail-on changed", 1),
         ("--to gemini --ignore constraint-described", 0),
     ];
-    expected
-        .iter()
-        .for_each(|(flags, code)| assert_eq!(scratch.run(&format!("check t.json {flags}")).code, *code, "{flags}"));
+    for (flags, code) in expected {
+        assert_eq!(scratch.run(&format!("check t.json {flags}")).code, code, "{flags}");
+    }
     assert!(scratch.run("check t.json").out.contains("only the targets that take plain JSON Schema"));
 }
 
@@ -126,9 +126,9 @@ fn users_text_stays_text_in_every_report() {
         assert!(run.out.contains("script") && !(run.out + &run.err).contains(['\u{1b}']), "{line}");
         assert!(!scratch.run(line).out.contains("hunter2"), "{line}");
     }
-    for format in ["html", "markdown"] {
+    for (format, escaped) in [("html", "&#60;script&#62;"), ("markdown", "&lt;script&gt;")] {
         let page = scratch.run(&format!("check t.json --format {format}")).out;
-        assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("hunter2"));
+        assert!(page.contains(escaped) && !page.contains("<script") && !page.contains("hunter2"));
     }
     assert!(!scratch.run("check t.json --format markdown").out.contains("[a](http"));
 }
@@ -174,6 +174,39 @@ fn the_tree_diff_and_the_comparison() {
     insta::assert_snapshot!("comparison", changed.out);
     assert_eq!((changed.code, scratch.run("diff sent.json sent.json").code), (1, 0));
     assert_eq!(scratch.run("diff tour.json sent.json --format json").json()["tools"][2]["verdict"], "removed");
+}
+
+#[test]
+fn a_comparison_picks_a_tool_by_either_of_its_names() {
+    let scratch = Scratch::new();
+    let tool = |name: &str, kind: &str| json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": {"type": kind}}, "required": ["a"]}});
+    let in_namespace = |kind| json!({"type": "namespace", "name": "fs", "tools": [tool("read", kind)]});
+    scratch.write("old.json", &json!([tool("get", "string"), in_namespace("string")]).to_string());
+    scratch.write("new.json", &json!([tool("mcp__x__get", "integer"), in_namespace("integer")]).to_string());
+    for (name, shown) in [("get", "get"), ("mcp__x__get", "get"), ("fs.read", "read")] {
+        let run = scratch.run(&format!("diff old.json new.json --tool {name} --format json"));
+        assert_eq!((run.code, run.names()), (1, vec![shown.to_owned()]), "{name}");
+        assert_eq!(run.json()["tools"][0]["verdict"], "drifted");
+    }
+    for line in ["diff old.json new.json --tool get --tool x__get", "diff old.json --to gemini --tool x__get"] {
+        let run = scratch.run(line);
+        assert_eq!((run.code, run.out.as_str()), (2, ""));
+        assert!(run.err.contains("no tool is called `x__get`"), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_comparison_of_folders_names_each_tools_own_file() {
+    let scratch = Scratch::new();
+    let tool = |name: &str, kind: &str| {
+        json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": {"type": kind}}}}).to_string()
+    };
+    for (folder, kind) in [("old", "string"), ("new", "integer")] {
+        scratch.write(&format!("{folder}/first.json"), &tool("same", "string"));
+        scratch.write(&format!("{folder}/second.json"), &tool("changed", kind));
+    }
+    let out = scratch.run("diff old new").out;
+    assert!(out.contains("second.json:1") && !out.contains("first.json"), "{out}");
 }
 
 #[test]

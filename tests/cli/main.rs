@@ -3,6 +3,7 @@
 
 mod commands;
 mod live;
+mod output;
 mod server;
 
 use std::io::Write;

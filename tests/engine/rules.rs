@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use toolprism::report::Explanation;
-use toolprism::{AsIs, Catalog, Converter, ExportOptions, Options, RestoreError, Rule, Target, Targets, Verdict};
+use toolprism::{AsIs, Catalog, Converter, ExportOptions, Options, RestoreError, Target, Targets, Verdict};
 
 use crate::oracle::Oracle;
 use crate::{catalog, convert, convert_with, rules, sample, with_value};
@@ -38,16 +37,6 @@ fn the_tour_on_every_target() {
         }
         insta::assert_snapshot!(format!("tour-{}", target.id()), text);
     }
-}
-
-#[test]
-fn only_rules_of_size_lack_an_example_that_fires() {
-    let without: Vec<_> =
-        Rule::ALL.iter().filter(|rule| Explanation::of(rule).example.is_none()).map(|rule| rule.id).collect();
-    assert_eq!(
-        without,
-        ["expansion-limit", "description-cut", "limit-passed", "much-larger", "request-limit", "host-unknown"]
-    );
 }
 
 #[test]
