@@ -1,40 +1,85 @@
-//! A server runs in a process group of its own, where Ctrl+C does not reach it, so we end it before we go.
+//! What must not outlive the program when a signal ends it: servers, which Ctrl+C does not reach in their own process
+//! groups, and half-written files.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, Once};
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
-static OPEN: AtomicUsize = AtomicUsize::new(0);
-static CANCELS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
+use tempfile::NamedTempFile;
+
+/// The exit code that shells use for Ctrl+C.
 const INTERRUPTED: i32 = 130;
+/// Ending a server takes well under a second. A signal is never ignored for longer than this.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// The flag that cancels each open connection.
+static CONNECTIONS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
+static CONNECTION_CLOSED: Condvar = Condvar::new();
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// These lists are whole at every moment, so a panic elsewhere does not spoil them.
+fn locked<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
+    list.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn handle_signals() {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // Without a handler a signal still ends us, and a server then sees its input close.
+        let _ = ctrlc::set_handler(|| {
+            Interrupt::end_servers();
+            // The lock is held to the end, so that no other file is made.
+            let files = locked(&TEMPORARY_FILES);
+            for path in files.iter() {
+                // It may have just been renamed.
+                let _ = std::fs::remove_file(path);
+            }
+            std::process::exit(INTERRUPTED);
+        });
+    });
+}
 
 /// While one lives, a signal sets its flag and waits for it to be dropped before the program ends.
-pub struct Interrupt;
+pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
     pub fn guard(cancelled: &Arc<AtomicBool>) -> Self {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            // Without a handler a signal still ends us, and the server then sees its input close.
-            let _ = ctrlc::set_handler(|| {
-                Self::end_servers();
-                std::process::exit(INTERRUPTED);
-            });
-        });
-        OPEN.fetch_add(1, SeqCst);
-        CANCELS.lock().into_iter().for_each(|mut cancels| cancels.push(cancelled.clone()));
-        Self
+        handle_signals();
+        locked(&CONNECTIONS).push(cancelled.clone());
+        Self(cancelled.clone())
     }
 
     /// Cancels every open connection, and waits a moment for its server to be gone.
     pub fn end_servers() {
-        CANCELS.lock().iter().flat_map(|cancels| cancels.iter()).for_each(|cancelled| cancelled.store(true, SeqCst));
-        (0..200).take_while(|_| OPEN.load(SeqCst) > 0).for_each(|_| std::thread::sleep(Duration::from_millis(10)));
+        let connections = locked(&CONNECTIONS);
+        for cancelled in connections.iter() {
+            cancelled.store(true, Ordering::SeqCst);
+        }
+        let _waited = CONNECTION_CLOSED.wait_timeout_while(connections, LONGEST_WAIT, |open| !open.is_empty());
     }
 }
 
 impl Drop for Interrupt {
     fn drop(&mut self) {
-        OPEN.fetch_sub(1, SeqCst);
+        locked(&CONNECTIONS).retain(|cancelled| !Arc::ptr_eq(cancelled, &self.0));
+        CONNECTION_CLOSED.notify_all();
     }
+}
+
+/// Makes a temporary file and hands it to `fill`. A signal in the meantime removes the file.
+pub fn with_temporary_file(
+    make: impl FnOnce() -> io::Result<NamedTempFile>,
+    fill: impl FnOnce(NamedTempFile) -> io::Result<()>,
+) -> io::Result<()> {
+    handle_signals();
+    let mut files = locked(&TEMPORARY_FILES);
+    let file = make()?;
+    let path = file.path().to_owned();
+    files.push(path.clone());
+    drop(files);
+    let outcome = fill(file);
+    locked(&TEMPORARY_FILES).retain(|other| *other != path);
+    outcome
 }

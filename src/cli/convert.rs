@@ -21,8 +21,8 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
     let catalog = args.input.load()?;
     let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
     if let Some(output) = output {
-        let sources = catalog.tools().iter().filter_map(|tool| tool.source().path());
-        save::spare_inputs(output, sources.chain(args.input.files.iter().chain(profiles).map(PathBuf::as_path)))?;
+        let inputs = catalog.paths().iter().chain(&args.input.files).chain(profiles);
+        save::spare_inputs(output, inputs.map(PathBuf::as_path))?;
     }
     let options = ExportOptions {
         tools: input::chosen(&catalog, &args.tool)?,

@@ -4,6 +4,7 @@
 mod commands;
 mod live;
 mod output;
+mod saving;
 mod server;
 
 use std::io::Write;
