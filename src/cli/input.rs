@@ -1,6 +1,6 @@
 //! The ways in: files, standard input, live servers and a captured request.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,8 +10,8 @@ use super::args::{CaptureArgs, Input};
 use super::{Outcome, print, style};
 use crate::interrupt::Interrupt;
 use crate::live::{Capture, list_tools};
-use crate::text::{counted, suggestion};
-use crate::{Catalog, LoadErrorKind, Server, save};
+use crate::text::{counted, printable, suggestion};
+use crate::{Catalog, LoadError, LoadErrorKind, Server, save};
 
 impl Input {
     pub fn is_empty(&self) -> bool {
@@ -34,7 +34,9 @@ impl Input {
         for address in self.mcp.iter().chain(&self.mcp_url) {
             catalogs.push(self.connect(&Server::from_address(address, &self.header)?)?);
         }
-        catalogs.iter().flat_map(Catalog::notices).for_each(|notice| style::say(style::CHANGED, "warning", notice));
+        for notice in catalogs.iter().flat_map(Catalog::notices) {
+            style::say(style::CHANGED, "warning", notice);
+        }
         Ok(catalogs)
     }
 
@@ -44,25 +46,32 @@ impl Input {
         } else {
             Catalog::open(path)
         };
-        let (name, servers) = match loaded {
-            Err(crate::LoadError { source_name, kind: LoadErrorKind::Servers(servers), .. }) => (source_name, servers),
-            other => return Ok(other?),
-        };
+        match loaded {
+            Err(LoadError { source_name, kind: LoadErrorKind::Servers(servers), .. }) => {
+                self.connect_to_picked(&source_name, &servers)
+            }
+            other => Ok(other?),
+        }
+    }
+
+    /// The tools of those servers of the configuration `name` that `--server` picks.
+    fn connect_to_picked(&self, name: &str, servers: &[Server]) -> Result<Catalog> {
         if self.server.is_empty() {
-            let list: String =
-                servers.iter().map(|server| format!("\n  {}: {}", server.name, server.transport.summary())).collect();
+            let line = |server: &Server| format!("{}: {}", server.name, server.transport.summary());
+            let list: String = servers.iter().map(|server| format!("\n  {}", printable(&line(server)))).collect();
             bail!(
                 "{name} is an MCP configuration, and none of its servers was started. Pick one with --server NAME:{list}"
             );
         }
-        let connect = |wanted: &String| match servers.iter().find(|server| server.name == *wanted) {
-            Some(server) => self.connect(server),
-            None => bail!(
-                "{name} has no server `{wanted}`{}",
-                suggestion(wanted, servers.iter().map(|server| server.name.as_str()))
-            ),
-        };
-        self.server.iter().map(connect).collect()
+        let mut catalogs = Vec::new();
+        for wanted in &self.server {
+            let Some(server) = servers.iter().find(|server| server.name == *wanted) else {
+                let names = servers.iter().map(|server| server.name.as_str());
+                bail!("{name} has no server `{wanted}`{}", suggestion(wanted, names));
+            };
+            catalogs.push(self.connect(server)?);
+        }
+        Ok(catalogs.into_iter().collect())
     }
 
     fn connect(&self, server: &Server) -> Result<Catalog> {
@@ -81,25 +90,37 @@ pub fn chosen(catalog: &Catalog, names: &[String]) -> Result<Option<Vec<usize>>>
     Ok((!names.is_empty()).then(|| (0..catalog.tools().len()).filter(is_chosen).collect()))
 }
 
-pub fn capture(args: &CaptureArgs) -> Result<Outcome> {
-    let (capture, started) = (Capture::start(args.port)?, Instant::now());
-    style::say(
-        style::INFO,
-        "listening",
-        &format!("set your client's base URL to {} and send one request with tools", capture.base_url()),
-    );
-    let (text, catalog) = loop {
-        if let Some(captured) = capture.wait(Duration::from_millis(200)) {
-            break captured;
-        }
-        ensure!(
-            args.timeout.is_none_or(|seconds| started.elapsed().as_secs() < seconds.into()),
-            "no request with tools came in time"
-        );
-    };
+pub fn capture(args: &CaptureArgs, profiles: &[PathBuf]) -> Result<Outcome> {
+    let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
+    if let Some(output) = output {
+        // A request that was captured for nothing would have to be sent again.
+        save::spare_inputs(output, profiles.iter().map(PathBuf::as_path))?;
+        save::check_writable(output)?;
+    }
+    let capture = Capture::start(args.port)?;
+    let advice = format!("set your client's base URL to {} and send one request with tools", capture.base_url());
+    style::say(style::INFO, "listening", &advice);
+    let timeout = args.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
+    let (text, catalog) = first_with_tools(&capture, timeout)?;
     style::say(style::GOOD, "captured", &counted(catalog.tools().len(), "tool"));
-    match &args.output {
+    match output {
         Some(path) => save::atomically(path, |out| out.write_all(text.as_bytes())).map(|()| Outcome::Clean),
         None => print(|out| out.write_all(text.as_bytes())),
+    }
+}
+
+fn first_with_tools(capture: &Capture, timeout: Duration) -> Result<(String, Catalog)> {
+    let started = Instant::now();
+    while let Some(left) = timeout.checked_sub(started.elapsed())
+        && let Some(outcome) = capture.receive(left)
+    {
+        match outcome {
+            Ok(captured) => return Ok(captured),
+            Err(refusal) => style::say(style::CHANGED, "turned away", &refusal.to_string()),
+        }
+    }
+    match capture.unfinished() {
+        0 => bail!("no request with tools came in time"),
+        count => bail!("no request with tools came in time; {} stopped half-way", counted(count, "request")),
     }
 }

@@ -66,7 +66,7 @@ fn run(cli: Cli) -> Result<Outcome> {
             let catalog = input.load()?;
             print(|out| out.write_all(catalog.to_mcp().as_bytes()))
         }
-        Some(Command::Capture(args)) => input::capture(&args),
+        Some(Command::Capture(args)) => input::capture(&args, &cli.profile),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),
         Some(Command::Completions { shell }) => {

@@ -1,7 +1,15 @@
 //! Tools from running programs: an MCP server's list, and the request that a client really sends.
 
+mod address;
 mod capture;
+mod failure;
+mod http;
 mod mcp;
+mod pages;
+mod session;
+mod stdio;
+mod variables;
 
-pub use capture::{Capture, CaptureError};
-pub use mcp::{ConnectError, DEFAULT_TIMEOUT, list_tools};
+pub use capture::{Capture, CaptureError, Refusal};
+pub use failure::ConnectError;
+pub use mcp::{DEFAULT_TIMEOUT, list_tools};

@@ -4,22 +4,65 @@ use std::io::{BufRead, Write};
 
 use serde_json::{Value, json};
 
-/// Two pages, with one malformed tool and keys that are out of order.
-pub fn answer(request: &Value) -> Option<Value> {
-    let result = match (request["method"].as_str()?, request["params"]["cursor"].as_str()) {
-        ("initialize", _) => {
+/// The answer of a server in this mode. By default it has two pages, one malformed tool and keys out of order.
+pub fn answer(mode: &str, request: &Value) -> Option<Value> {
+    let id = request.get("id")?;
+    let cursor = request["params"]["cursor"].as_str();
+    let result = match request["method"].as_str()? {
+        "initialize" if mode == "no-handshake" => return Some(error(id, -32601, "no such method")),
+        "initialize" if mode == "echo" => {
+            return Some(error(
+                id,
+                -32000,
+                &format!("refused {}", std::env::var("DATABASE").unwrap().split('@').next()?),
+            ));
+        }
+        "initialize" => {
             json!({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "test", "version": "1"}})
         }
-        ("tools/list", None) => {
-            json!({"tools": [{"name": "first", "inputSchema": {"type": "object", "properties": {"z": {}, "a": {}}}}], "nextCursor": "2"})
+        "server/discover" if mode == "no-handshake" => json!({
+            "resultType": "complete", "supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}},
+            "ttlMs": 0, "cacheScope": "private",
+        }),
+        "tools/list" if mode == "refuses-empty-cursor" && cursor.is_some() => {
+            return Some(error(id, -32602, "bad cursor"));
         }
-        ("tools/list", _) => {
-            json!({"tools": [{"name": "broken", "inputSchema": 7}, {"name": "last", "inputSchema": {"type": "object"}}]})
-        }
-        ("tools/call", _) => panic!("a tool was called"),
-        _ => json!({}),
+        "tools/list" => page(mode, cursor),
+        "tools/call" => panic!("a tool was called"),
+        _ => return Some(error(id, -32601, "no such method")),
     };
-    Some(json!({"jsonrpc": "2.0", "id": request.get("id")?, "result": result}))
+    Some(json!({"jsonrpc": "2.0", "id": id, "result": result}))
+}
+
+fn error(id: &Value, code: i32, message: &str) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+}
+
+/// A tool with fields that the MCP library does not know.
+pub fn first_tool() -> Value {
+    json!({
+        "name": "first",
+        "inputSchema": {"type": "object", "properties": {"z": {}, "a": {"x-mcp-header": "not a name"}}},
+        "annotations": {"costHint": 3},
+        "x-owner": "me",
+    })
+}
+
+fn page(mode: &str, cursor: Option<&str>) -> Value {
+    let last = json!({"name": "last", "inputSchema": {"type": "object"}});
+    let next = (cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0) + 1).to_string();
+    match (mode, cursor) {
+        ("endless", _) => json!({"tools": [], "nextCursor": next}),
+        ("endless-and-large", _) => {
+            json!({"tools": [{"name": "a", "description": "d".repeat(1 << 20)}], "nextCursor": next})
+        }
+        ("empty-cursor", None) | ("ends-with-empty-cursor" | "refuses-empty-cursor", _) => {
+            json!({"tools": [first_tool()], "nextCursor": ""})
+        }
+        ("empty-cursor", Some("")) => json!({"tools": [last]}),
+        ("loop", _) | (_, None) => json!({"tools": [first_tool()], "nextCursor": "2"}),
+        _ => json!({"tools": [{"name": "broken", "inputSchema": 7}, last]}),
+    }
 }
 
 /// The program and arguments that start the server.
@@ -45,6 +88,10 @@ fn serve() {
         _ => {}
     }
     for line in std::io::stdin().lock().lines() {
-        answer(&serde_json::from_str(&line.unwrap()).unwrap()).inspect(|answer| writeln!(out, "{answer}").unwrap());
+        if let Some(answer) = answer(&mode, &serde_json::from_str(&line.unwrap()).unwrap())
+            && out.write_all(format!("{answer}\n").as_bytes()).is_err()
+        {
+            return;
+        }
     }
 }

@@ -1,0 +1,101 @@
+//! A server as a child process, which does not outlive the request.
+
+use std::collections::VecDeque;
+use std::io;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use tokio::process::{ChildStderr, ChildStdout, Command};
+
+use super::failure::{Failure, Stage};
+use super::pages::{Inbox, List};
+use super::session::{GRACE, Session};
+use crate::load::MAX_BYTES;
+
+/// How much of stderr is kept, and how much of that is shown: enough for the end of a stack trace.
+const STDERR_BYTES: usize = 4096;
+const STDERR_LINES: usize = 12;
+/// The size of a system's pipe.
+const PIPE_BYTES: usize = 64 << 10;
+
+type Tail = Arc<Mutex<VecDeque<u8>>>;
+
+pub(super) fn command(program: &str) -> Command {
+    rmcp::transport::which_command(program).unwrap_or_else(|_| Command::new(program))
+}
+
+pub(super) fn start(mut command: Command) -> io::Result<Box<dyn ChildWrapper>> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // Launchers such as npx start the real server as a child, so the whole group is ended.
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::tokio::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::tokio::JobObject);
+    command.wrap(KillOnDrop).spawn()
+}
+
+pub(super) async fn list(mut child: Box<dyn ChildWrapper>, session: Session<'_>) -> Result<List, Failure> {
+    let (Some(stdin), Some(stdout), Some(stderr)) =
+        (child.stdin().take(), child.stdout().take(), child.stderr().take())
+    else {
+        return Err(Failure::new("it has no pipes"));
+    };
+    let tail = Tail::default();
+    let stderr_reader = tokio::spawn(keep_tail(stderr, tail.clone()));
+    let (messages, relayed) = tokio::io::duplex(PIPE_BYTES);
+    tokio::spawn(relay(stdout, relayed, session.inbox.clone()));
+    let outcome = session.run(AsyncRwTransport::new(messages, stdin)).await;
+
+    // Its input is closed by now. A server that ends by itself can clean up, such as a container that it runs.
+    let status = tokio::time::timeout(GRACE, child.wait()).await.ok().and_then(Result::ok);
+    // Both fail only where the group is gone already.
+    let _ = child.start_kill();
+    let _ = tokio::time::timeout(GRACE, async { (child.wait().await, stderr_reader.await) }).await;
+
+    let Err(mut failure) = outcome else { return outcome };
+    if let Some(status) = status
+        && (failure.stage == Stage::Closed || (failure.stage == Stage::Other && !status.success()))
+    {
+        failure = Failure::new(format!("it ended before it listed its tools ({status})"));
+    }
+    Err(Failure { stderr: last_lines(&tail), ..failure })
+}
+
+/// Passes the server's lines on to the MCP library, but for the pages of its list.
+async fn relay(stdout: ChildStdout, mut library: DuplexStream, inbox: Inbox) -> io::Result<()> {
+    let mut stdout = BufReader::with_capacity(PIPE_BYTES, stdout);
+    let mut line = Vec::new();
+    while (&mut stdout).take(MAX_BYTES as u64).read_until(b'\n', &mut line).await? > 0 {
+        if let Some(emptied) = inbox.intercept(&line) {
+            line = (emptied + "\n").into_bytes();
+        }
+        library.write_all(&line).await?;
+        line.clear();
+    }
+    Ok(())
+}
+
+async fn keep_tail(mut stderr: ChildStderr, tail: Tail) {
+    let mut chunk = [0; STDERR_BYTES];
+    while let Ok(length @ 1..) = stderr.read(&mut chunk).await
+        && let Ok(mut tail) = tail.lock()
+    {
+        tail.extend(&chunk[..length]);
+        let excess = tail.len().saturating_sub(STDERR_BYTES);
+        tail.drain(..excess);
+    }
+}
+
+fn last_lines(tail: &Tail) -> String {
+    let Ok(mut tail) = tail.lock() else { return String::new() };
+    let is_full = tail.len() == STDERR_BYTES;
+    let text = String::from_utf8_lossy(tail.make_contiguous());
+    // The first word of a full buffer may be the end of a secret, which masking would miss.
+    let text = if is_full { text.split_once(char::is_whitespace).map_or("", |(_, rest)| rest) } else { &text };
+    let lines: Vec<_> = text.lines().collect();
+    lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
+}
