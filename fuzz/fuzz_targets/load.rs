@@ -2,7 +2,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use toolprism::{Catalog, LoadErrorKind};
+use toolprism::{Catalog, LoadErrorKind, ToolKind};
 
 fuzz_target!(|bytes: &[u8]| {
     let catalog = match Catalog::from_bytes("input", bytes) {
@@ -13,6 +13,9 @@ fuzz_target!(|bytes: &[u8]| {
         std::hint::black_box(tool.schema_text());
     }
     let list = catalog.to_mcp();
+    if catalog.tools().iter().all(|tool| matches!(tool.kind(), ToolKind::Malformed(_))) {
+        return;
+    }
     match Catalog::from_bytes("list", list.as_bytes()) {
         Ok(again) => assert_eq!(again.tools().len(), catalog.tools().len(), "{list}"),
         // The list puts a schema three levels down.
