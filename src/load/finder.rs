@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, is_bare_schema, is_list, list_in};
+use super::entry::{Arguments, Entry, is_bare_schema, is_list, list_in};
 use super::envelope::{
     CACHE_POINT, CHOICES, DECLARATIONS, Keys, LISTS, RESPONSE_FORMATS, SCHEMAS, WRAPPERS, is_same_key,
 };
@@ -293,7 +293,8 @@ fn holds_keyed_tools(object: Json<'_>) -> bool {
 /// Whether a member that stands beside keyed tools is one of them.
 fn is_keyed_entry(member: &Member<'_>) -> bool {
     let entry = Entry::loose(member.value);
-    let says_something = entry.description.is_some() || entry.has_tool_schema() || entry.name.is_some();
+    let says_something =
+        entry.name.is_some() || entry.description.is_some() || !matches!(entry.arguments, Arguments::None);
     says_something && list_in(member.value).is_none()
 }
 

@@ -116,7 +116,8 @@ fn embedded_unless_yaml<'a>(
         Err(failure) => {
             let is_cut_short = matches!(failure.clone().with_likely_cause(text).kind, LoadErrorKind::CutShort { .. });
             let is_flow_yaml = yaml_has_tools && (has_tool_keys || has_unquoted_name(text));
-            let is_broken_yaml = as_yaml.is_err() && has_block_key(text, SCHEMAS) && has_block_key(text, BLOCK_KEYS);
+            let has_block_tool = has_block_key(text, SCHEMAS) && has_block_key(text, BLOCK_KEYS);
+            let is_broken_yaml = as_yaml.is_err() && (has_block_tool || text.lines().next() == Some("---"));
             return if (is_flow_yaml || is_broken_yaml) && !is_cut_short { Ok(None) } else { Err(failure) };
         }
     };

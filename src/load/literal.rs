@@ -152,17 +152,15 @@ impl<'a> Cursor<'a> {
             let quote = ["'''", "\"\"\"", "'", "\"", "`"].into_iter().find(|quote| self.skip(quote));
             let quote = quote.ok_or_else(|| self.error(NOT_A_LITERAL))?;
             self.string_until(quote, &mut content)?;
-            let end = self.offset;
+            let next = self.rest().trim_start();
             let ends_line = self.rest().trim_start_matches([' ', '\r']).starts_with('\n');
             // Node joins the lines of a long string with `+`, and `pprint` puts them on lines of their own.
             // Two double-quoted strings in a row are more likely JSON that lacks a comma.
-            let is_wrapped = content.ends_with([' ', '\n']);
-            let is_joined = self.eat("+")
-                || (ends_line && (self.rest().starts_with('\'') || (is_wrapped && self.rest().starts_with('"'))));
-            if !is_joined {
-                self.offset = end;
+            let is_wrapped = next.starts_with('\'') || (next.starts_with('"') && content.ends_with([' ', '\n']));
+            if !(next.starts_with('+') || (ends_line && is_wrapped)) {
                 return Ok(content);
             }
+            self.eat("+");
             self.next_token();
         }
     }

@@ -82,6 +82,13 @@ impl Tool {
         prefix.is_empty() || (namespace.is_some() && namespace == self.namespace())
     }
 
+    /// Whether its lines of the source may be shown. In YAML's flow style they can hold another entry's credentials.
+    pub(crate) fn may_be_quoted(&self) -> bool {
+        let definition = self.definition();
+        let is_flow = || self.source().text().as_bytes().get(self.offset(definition.entry.at)) == Some(&b'{');
+        !definition.may_hold_credentials() && (self.format() != Format::Yaml || !is_flow())
+    }
+
     pub(crate) fn offset(&self, at: Origin) -> usize {
         self.document.offset(at)
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::json::Origin;
-use crate::load::{Format, Tool, ToolKind};
+use crate::load::{Format, Tool};
 
 /// Bytes of the line that are shown on each side of a place, indentation aside.
 const CONTEXT: usize = 100;
@@ -34,7 +34,7 @@ pub(crate) struct Excerpts<'t> {
 impl<'t> Excerpts<'t> {
     pub fn of(tool: &'t Tool) -> Self {
         let entry = tool.definition().entry;
-        let extent = if tool.kind() == ToolKind::BuiltIn {
+        let extent = if !tool.may_be_quoted() {
             Extent::Nothing
         } else if tool.format() == Format::Yaml || tool.base().is_some() {
             Extent::Bytes(0..tool.source().text().len())

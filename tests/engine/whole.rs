@@ -121,6 +121,7 @@ fn wrappers_and_keys_in_any_spelling_are_read() {
         (r#"{"tools": [{"name": "a", "type": "function", "function": {"parameters": SCHEMA}}]}"#, "a(x)"),
         (r#"{"tools": [{"name": "a", "definition": {"args": SCHEMA}, "outputSchema": {"type": "object"}}]}"#, "a(x)"),
         (r#"{"tools": [{"name": "a", "outputSchema": SCHEMA}]}"#, "a()"),
+        (r#"{"a": {"params": SCHEMA}, "b": {"description": "d", "params": SCHEMA}}"#, "a(x) b(x)"),
         (r#"{"tools": {"a": {"inputSchema": SCHEMA}, "b": {"description": "d"}}}"#, "a(x) b()"),
         (r#"{"a": {"name": "a", "parameters": SCHEMA}, "b": {"name": "b", "description": "d"}}"#, "a(x) b()"),
         (
