@@ -124,7 +124,8 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
     if pieces.iter().any(|piece| formats::is_open_api(piece.value)) {
         return Err(LoadErrorKind::OpenApi.into());
     }
-    let found = named_tools(reader, &pieces);
+    let mut finder = Finder::new(reader);
+    let found = finder.read_all(format, &pieces).map(|()| finder.finish());
     // Whatever else a configuration looks like, it is one, unless it has a list of tools with schemas too.
     let declares_tools = |tool: &Definition| tool.schema.is_some() && !config::is_server(tool.entry);
     if !found.as_ref().is_ok_and(|found| found.iter().any(declares_tools)) {
@@ -145,14 +146,6 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
     }
     note_oddities(reader, &definitions);
     Ok((format, definitions))
-}
-
-fn named_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>]) -> Result<Vec<Definition<'a>>, Failure> {
-    let mut finder = Finder::new(reader);
-    for piece in pieces {
-        finder.read(piece.value)?;
-    }
-    Ok(finder.finish())
 }
 
 fn bare_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>], default_name: &'a str) -> Vec<Definition<'a>> {

@@ -153,7 +153,9 @@ impl<'a> Scanner<'_, 'a> {
             return Ok(self.string(start, '\''));
         }
         let begins_line = before.is_empty() || before.ends_with('\n');
-        let is_line = begins_line && (rest.starts_with("{\"name\"") || (self.is_json_lines && begins_as_json(rest)));
+        let is_tool =
+            || rest.starts_with("{\"name\"") && !rest.lines().take(1).any(|line| line.contains("\"arguments\""));
+        let is_line = begins_line && (is_tool() || (self.is_json_lines && begins_as_json(rest)));
         let is_list = LISTS.has(key) && rest.strip_prefix('[').is_some_and(|inside| !begins_with_quote(inside));
         if failure.is_limit() || is_line || is_list || start < self.tried {
             return Err(failure);

@@ -144,12 +144,16 @@ impl<'a> Entry<'a> {
     pub fn has_tool_schema(&self) -> bool {
         let Some(member) = self.schema_member() else { return false };
         if !SCHEMAS.has(member.key) {
-            let is_described = self.description.is_some() && list_in(self.whole).is_none();
-            return is_described && is_schema(member.value);
+            return self.description.is_some() && is_schema(member.value) && !self.holds_other_tools();
         }
-        !is_same_key("parameters", member.key)
-            || member.value.has(Keyword::Properties)
-            || member.value.has(Keyword::Type)
+        let is_typed = member.value.has(Keyword::Properties) || is_schema(member.value);
+        let is_own = self.layers().any(|layer| SCHEMAS.find(layer).is_some());
+        (is_typed || !is_same_key("parameters", member.key)) && (is_own || !self.holds_other_tools())
+    }
+
+    /// Whether it is the manifest of a server or an agent, which has a name and a description as a tool does.
+    pub fn holds_other_tools(&self) -> bool {
+        holds_list(self.whole, MOST_WRAPPERS)
     }
 
     /// Whether it is surely a tool wherever it stands, unlike a call or a `tool_choice`.
@@ -174,7 +178,7 @@ impl<'a> Entry<'a> {
             }
             Arguments::Unclear => false,
         };
-        (has_arguments || self.is_tagged("function") || self.is_tagged("custom")) && list_in(self.whole).is_none()
+        (has_arguments || self.is_tagged("function") || self.is_tagged("custom")) && !self.holds_other_tools()
     }
 }
 
@@ -284,6 +288,14 @@ pub(super) fn is_schema(value: Json<'_>) -> bool {
 pub(super) fn is_bare_schema(value: Json<'_>) -> bool {
     let holds_list = || value.members().iter().any(|member| member.value.is_array() && LISTS.has(member.key));
     is_schema(value) && !holds_list() && (NAMES.find_text(value).is_none() || SCHEMAS.find(value).is_none())
+}
+
+fn holds_list(object: Json<'_>, levels: usize) -> bool {
+    object.members().iter().any(|member| {
+        let is_keyed_list = LISTS.has(member.key) && member.value.members().iter().any(|tool| tool.value.is_object());
+        let is_below = || levels > 1 && !is_bare_schema(member.value) && holds_list(member.value, levels - 1);
+        is_list(member) || is_keyed_list || is_below()
+    })
 }
 
 fn holds_schema(value: Json<'_>, levels: usize) -> bool {

@@ -6,8 +6,8 @@ use super::entry::{Arguments, Entry, is_bare_schema, is_list, list_in};
 use super::envelope::{
     CACHE_POINT, CHOICES, DECLARATIONS, Keys, LISTS, RESPONSE_FORMATS, SCHEMAS, WRAPPERS, is_same_key,
 };
-use super::reader::{Failure, PassedOver, Reader, Reason};
-use super::{Definition, ToolKind, embedded};
+use super::reader::{Failure, PassedOver, Piece, Reader, Reason};
+use super::{Definition, Format, ToolKind, embedded};
 use crate::json::{Json, Keyword, Member, Origin};
 use crate::schema::vocabulary;
 
@@ -60,8 +60,26 @@ impl<'r, 'a> Finder<'r, 'a> {
         }
     }
 
-    /// Takes the tools of one top-level value.
-    pub fn read(&mut self, value: Json<'a>) -> Result<(), Failure> {
+    /// Takes the tools of a source's top-level values.
+    pub fn read_all(&mut self, format: Format, pieces: &[Piece<'a>]) -> Result<(), Failure> {
+        // JSON Lines with a tool on some line are a list, in which a name or a type is enough.
+        let is_list = format != Format::Embedded
+            && pieces.len() > 1
+            && pieces.iter().any(|piece| Entry::loose(piece.value).is_tool());
+        for piece in pieces {
+            let before = self.found.len();
+            self.read(piece.value)?;
+            if is_list && self.found.len() == before && !is_bare_schema(piece.value) {
+                let entry = Entry::listed(piece.value);
+                if entry.name.is_some() || entry.tag().is_some() {
+                    self.list(&[piece.value]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, value: Json<'a>) -> Result<(), Failure> {
         let unquoted_before = self.found.len() - self.quoted_tools;
         self.top(value);
         // In a request that has tools of its own, broken text in a string is only something that was said.
@@ -109,10 +127,10 @@ impl<'r, 'a> Finder<'r, 'a> {
             self.search_string(value, key);
         } else if is_bare_schema(value) {
             self.mention_schemas(value, key);
-        } else if is_tool_or_nameless(&Entry::loose(value)) && !holds_keyed_tools(value) {
+        } else if is_tool_or_nameless(&Entry::loose(value)) {
             self.list(&[value]);
         } else {
-            self.search_members(value);
+            self.search_members(value, key);
         }
     }
 
@@ -127,7 +145,7 @@ impl<'r, 'a> Finder<'r, 'a> {
         }
     }
 
-    fn search_members(&mut self, object: Json<'a>) {
+    fn search_members(&mut self, object: Json<'a>, key: &str) {
         // A request's own list comes before copies of it in the conversation.
         let (lists, others): (Vec<&Member>, Vec<_>) = object.members().iter().partition(|member| is_list(member));
         let has_tools = lists.iter().any(|list| is_same_key("tools", list.key));
@@ -138,17 +156,16 @@ impl<'r, 'a> Finder<'r, 'a> {
                 self.list(list.value.items());
             }
         }
-        let is_keyed = holds_keyed_tools(object);
+        let is_list_of_tools = LISTS.has(key);
+        let is_keyed = if is_list_of_tools { has_keyed_tool(object) } else { has_only_keyed_tools(object) };
         let is_message = object.get("role").is_some() || object.get("type").is_some();
         self.list += 1;
         for member in others {
             let key = member.key;
-            if is_keyed && is_keyed_entry(member) {
+            let is_said = (PROMPTS.has(key) && !member.value.is_object()) || (is_message && SPEECH.has(key));
+            if is_keyed && member.value.is_object() {
                 self.entry(member.value, Some(member), Context::default());
-            } else if RESPONSE_FORMATS.has(key)
-                || PROMPTS.has(key) && !member.value.is_object()
-                || is_message && SPEECH.has(key)
-            {
+            } else if is_said || RESPONSE_FORMATS.has(key) {
                 self.mention_schemas(member.value, key);
             } else if !CHOICES.has(key) {
                 self.search(member.value, key);
@@ -243,7 +260,7 @@ impl<'r, 'a> Finder<'r, 'a> {
             self.entries(list.value.items(), context);
         } else if holds_tool(value) {
             self.entries(value.items(), context);
-        } else if entry.name.is_none() && holds_keyed_tools(value) {
+        } else if entry.name.is_none() && has_only_keyed_tools(value) {
             for member in value.members().iter().filter(|member| member.value.is_object()) {
                 self.entry(member.value, Some(member), context);
             }
@@ -269,33 +286,40 @@ fn holds_tool(list: Json<'_>) -> bool {
 
 /// A tool's schema without a name is a broken tool, which must not go unnoticed.
 fn is_tool_or_nameless(entry: &Entry<'_>) -> bool {
-    let has_own_schema = entry.schema_member().is_some_and(|member| {
-        SCHEMAS.has(member.key) && member.value.is_object() && entry.layers().any(|layer| SCHEMAS.find(layer).is_some())
-    });
-    entry.has_tool_schema() && (entry.name.is_some() || (has_own_schema && list_in(entry.whole).is_none()))
+    let has_own_schema = || entry.layers().any(|layer| SCHEMAS.find(layer).is_some_and(|own| own.value.is_object()));
+    entry.has_tool_schema() && (entry.name.is_some() || (has_own_schema() && !entry.holds_other_tools()))
 }
 
-/// Whether an object's keys are the names of tools, as in `{"get_time": {"description": …, "parameters": …}}`.
-fn holds_keyed_tools(object: Json<'_>) -> bool {
-    let is_keyed_tool = |member: &Member| {
-        let entry = Entry::loose(member.value);
-        let is_named_by_key = match entry.name.or(IDENTIFIERS.find_text(entry.body())) {
-            Some(own) => own.value.as_str() == Some(member.key),
-            None => entry.description.is_some() || entry.body().members().len() == 1,
-        };
+/// Whether some key of an object is the name of a tool, as in `{"get_time": {"description": …, "parameters": …}}`.
+fn has_keyed_tool(object: Json<'_>) -> bool {
+    object.members().iter().any(|member| {
+        let Some(entry) = keyed_entry(member) else { return false };
         let is_own = entry.schema_member().is_some_and(|schema| entry.body().member(schema.key).is_some());
-        is_named_by_key && is_own && entry.has_tool_schema() && !is_bare_schema(member.value)
-    };
-    let may_be_name = |key: &str| !WRAPPERS.has(key) && !SCHEMAS.has(key) && !LISTS.has(key) && key != "properties";
-    object.members().iter().any(|member| member.value.is_object() && may_be_name(member.key) && is_keyed_tool(member))
+        let says_more_or_nothing =
+            entry.name.is_some() || entry.description.is_some() || entry.body().members().len() == 1;
+        is_own && says_more_or_nothing && entry.has_tool_schema() && !is_bare_schema(member.value)
+    })
 }
 
-/// Whether a member that stands beside keyed tools is one of them.
-fn is_keyed_entry(member: &Member<'_>) -> bool {
+/// The same for every object in it. In `{"metadata": {"name": …}, "spec": {…}}`, no tool is called `spec`.
+fn has_only_keyed_tools(object: Json<'_>) -> bool {
+    let says_something = |entry: Entry| {
+        entry.name.is_some() || entry.description.is_some() || !matches!(entry.arguments, Arguments::None)
+    };
+    let mut objects = object.members().iter().filter(|member| member.value.is_object());
+    objects.all(|member| keyed_entry(member).is_some_and(says_something)) && has_keyed_tool(object)
+}
+
+/// The value of a member, unless something speaks against its key being a tool's name.
+fn keyed_entry<'a>(member: &Member<'a>) -> Option<Entry<'a>> {
+    let key = member.key;
+    if !member.value.is_object() || WRAPPERS.has(key) || SCHEMAS.has(key) || LISTS.has(key) || key == "properties" {
+        return None;
+    }
     let entry = Entry::loose(member.value);
-    let says_something =
-        entry.name.is_some() || entry.description.is_some() || !matches!(entry.arguments, Arguments::None);
-    says_something && list_in(member.value).is_none()
+    let own_name = entry.name.or(IDENTIFIERS.find_text(entry.body()));
+    let fits = own_name.is_none_or(|own| own.value.as_str() == Some(key)) && list_in(member.value).is_none();
+    fits.then_some(entry)
 }
 
 /// Whether a parsed value holds tools or is a schema, leaving aside what its strings hold.

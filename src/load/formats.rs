@@ -94,7 +94,7 @@ fn unbracketed<'a>(reader: &mut Reader<'a>) -> Read<'a> {
     let is_yaml = match &as_yaml {
         Ok(documents) if any_recognised(documents) => has_block_key(text, BLOCK_KEYS),
         Ok(documents) => repeated_in_yaml.is_empty() && documents.iter().any(|piece| quotes_tools(piece.value)),
-        Err(_) => text.lines().any(begins_yaml_tool),
+        Err(_) => text.lines().any(begins_yaml_tool) || (has_block_key(text, BLOCK_KEYS) && has_block_key(text, LISTS)),
     };
     if !is_yaml && let Some(pieces) = embedded_unless_yaml(reader, &as_yaml)? {
         return Ok((Format::Embedded, pieces));

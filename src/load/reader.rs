@@ -38,14 +38,17 @@ impl Failure {
         let LoadErrorKind::Syntax { language, cause } = &mut self.kind else { return self };
         let (before, rest) = text.split_at(offset);
         let mut near = before.rsplit('\n').take(2);
-        let expects_value = *language == "JSON" && before.trim_end().ends_with([':', '[', ',']);
+        // The parser reads into a name that begins as `true`, `false` or `null` does.
+        let before_word = before.trim_end_matches(|c: char| c.is_ascii_lowercase());
+        let word = &text[before_word.len()..];
+        let expects_value = matches!(cause.as_str(), "expected value" | "expected ident");
         if ["NaN", "Infinity", "-Infinity"].iter().any(|word| rest.starts_with(word)) {
             *cause = "it has no NaN or Infinity; write a number, or leave the keyword out".into();
         } else if rest.starts_with(['“', '”', '‘', '’']) {
             *cause = "this is a curly quote; write a straight one".into();
         } else if rest.starts_with('\u{a0}') || near.any(|line| line.contains(":\u{a0}")) {
             *cause += "; a no-break space stands here or just before";
-        } else if expects_value && cause == "expected value" && rest.starts_with(char::is_alphabetic) {
+        } else if *language == "JSON" && expects_value && word.starts_with(char::is_alphabetic) {
             *cause = literal::NOT_A_LITERAL.into();
         }
         self

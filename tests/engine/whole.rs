@@ -122,6 +122,11 @@ fn wrappers_and_keys_in_any_spelling_are_read() {
         (r#"{"tools": [{"name": "a", "definition": {"args": SCHEMA}, "outputSchema": {"type": "object"}}]}"#, "a(x)"),
         (r#"{"tools": [{"name": "a", "outputSchema": SCHEMA}]}"#, "a()"),
         (r#"{"a": {"params": SCHEMA}, "b": {"description": "d", "params": SCHEMA}}"#, "a(x) b(x)"),
+        (r#"{"name": "agent", "tools": {"a": {"parameters": SCHEMA}, "b": {}}}"#, "a(x) b()"),
+        (r#"{"name": "server", "description": "d", "schema": SCHEMA, "offers": {"tools": [{"name": "a"}]}}"#, "a()"),
+        (r#"{"metadata": {"name": "a"}, "spec": {"description": "d", "parameters": SCHEMA}}"#, "malformed #1"),
+        (r#"{"tools": [{"name": "a"}], "calls": [{"name": "a", "parameters": {"type": "car"}}]}"#, "a()"),
+        ("{\"name\": \"a\"}\n{\"name\": \"b\", \"inputSchema\": SCHEMA}", "a() b(x)"),
         (r#"{"tools": {"a": {"inputSchema": SCHEMA}, "b": {"description": "d"}}}"#, "a(x) b()"),
         (r#"{"a": {"name": "a", "parameters": SCHEMA}, "b": {"name": "b", "description": "d"}}"#, "a(x) b()"),
         (
@@ -246,6 +251,12 @@ fn a_broken_tool_stops_the_load_at_any_position_in_any_container() {
             }
         }
     }
+}
+
+#[test]
+fn broken_yaml_is_not_read_for_the_json_in_it() {
+    let text = "tools:\n  - {\"name\": \"a\", \"inputSchema\": SCHEMA}\n  - description: d\n     name: b\n";
+    assert_eq!(load(text).err().unwrap().position.unwrap().line, 4);
 }
 
 #[test]
