@@ -27,8 +27,6 @@ pub struct Cell {
     pub is_left_out: bool,
     /// The distinct kinds of finding.
     pub(crate) kinds: Box<[FindingKind]>,
-    #[cfg(feature = "gui")]
-    pub(crate) rules: Box<[(&'static Rule, Effect)]>,
     usage: Usage,
 }
 
@@ -54,8 +52,6 @@ impl Cell {
             verdict: conversion.verdict(),
             needs_restore: conversion.needs_restore(),
             is_left_out: conversion.is_left_out(),
-            #[cfg(feature = "gui")]
-            rules: kinds.iter().map(|kind| (kind.rule, kind.effect)).collect(),
             kinds: kinds.into(),
             usage: conversion.usage(),
         }

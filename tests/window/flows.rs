@@ -253,7 +253,7 @@ fn choices_are_remembered_and_damaged_settings_are_not_fatal() {
     window.type_path("mine.toml");
     window.see("Sent to mine");
     window.until("the workers", |window| !window.harness.state().as_ref().unwrap().is_busy());
-    window.harness.state().as_ref().unwrap().remember();
+    window.harness.state_mut().as_mut().unwrap().remember();
     let stored = window.read("settings/settings.json");
     assert!(stored.contains("\"ollama\"") && !stored.contains("send_report"));
 

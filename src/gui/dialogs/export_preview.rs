@@ -1,0 +1,87 @@
+//! The right half of Export: what would be written for one target, or what blocks it.
+
+use egui::{ScrollArea, StrokeKind, Ui};
+
+use crate::gui::mark::Mark;
+use crate::gui::state::action::Action;
+use crate::gui::state::export::ExportForm;
+use crate::gui::state::prepared::Prepared;
+use crate::gui::state::scene::Scene;
+use crate::gui::widgets::code::{gutter, numbered_line};
+use crate::gui::widgets::controls::Controls;
+use crate::gui::widgets::list::List;
+use crate::gui::widgets::theme::{CODE_ROW, colors};
+use crate::report::wording;
+use crate::{Export, ExportOptions};
+
+/// Room for the longest line that is shown.
+const PREVIEW_WIDTH: f32 = 1300.0;
+/// More than a row shows. A compact export is one line, which would otherwise be decoded whole in every frame.
+const MOST_DECODED_BYTES: usize = 1000;
+
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, form: &mut ExportForm) {
+    ui.set_min_size(ui.available_size());
+    let all = form.last_prepared();
+    let Some(all) = all.as_deref().filter(|all| !all.is_empty()) else {
+        ui.quiet("Choose a target.");
+        return;
+    };
+    form.previewed = form.previewed.min(all.len() - 1);
+    if all.len() > 1 {
+        ui.horizontal_wrapped(|ui| tabs(ui, all, &mut form.previewed));
+    }
+    let prepared = &all[form.previewed];
+    let share = if prepared.export.is_some() { 0.34 } else { 1.0 };
+    let area = ScrollArea::vertical().id_salt("remarks").max_height(ui.available_height() * share);
+    area.min_scrolled_height(0.0).auto_shrink([false, true]).show(ui, |ui| {
+        if prepared.export.is_none() {
+            ui.title(&format!("Nothing is exported for {} until this is settled", prepared.target.title()));
+            ui.horizontal_wrapped(|ui| ways_out(ui, scene, prepared, &mut form.options));
+        }
+        for remark in &prepared.remarks {
+            ui.marked(remark.mark, &remark.text);
+        }
+    });
+    if let Some(export) = &prepared.export {
+        preview(ui, prepared, export);
+    }
+}
+
+fn tabs(ui: &mut Ui, all: &[Prepared], previewed: &mut usize) {
+    for (position, prepared) in all.iter().enumerate() {
+        let mark = if prepared.export.is_some() { Mark::Good } else { Mark::Bad };
+        if ui.chip(&format!("For {}", prepared.target.title()), Some(mark), position == *previewed).clicked() {
+            *previewed = position;
+        }
+    }
+}
+
+fn ways_out(ui: &mut Ui, scene: &mut Scene<'_>, prepared: &Prepared, options: &mut ExportOptions) {
+    if prepared.has_rejected && !options.skip_rejected && ui.button("Leave them out").clicked() {
+        options.skip_rejected = true;
+    }
+    if prepared.is_over_limit && ui.button("Export over the limit").clicked() {
+        options.allow_over_limit = true;
+    }
+    for way in &prepared.ways_out {
+        if ui.button(wording::way_out(*way)).clicked() {
+            scene.ask(Action::SetOptions(way.apply(&scene.choices.options)));
+        }
+    }
+    if !prepared.has_rejected && !prepared.is_over_limit {
+        ui.quiet("No tool is chosen.");
+    }
+}
+
+fn preview(ui: &mut Ui, prepared: &Prepared, export: &Export) {
+    let colors = colors(ui);
+    ui.painter().rect(ui.available_rect_before_wrap(), 0.0, colors.canvas, colors.rule(), StrokeKind::Outside);
+    let gutter = gutter(prepared.lines.len());
+    let list = List { width: PREVIEW_WIDTH, ..List::new("Preview", prepared.lines.len(), CODE_ROW) };
+    list.show(ui, |ui, index, response| {
+        let line = &export.json[prepared.lines[index].clone()];
+        let text = String::from_utf8_lossy(&line[..line.len().min(MOST_DECODED_BYTES)]);
+        let number = index + 1;
+        format!("Preview {number}: {}", numbered_line(ui, response.rect, gutter, number, &text))
+    });
+}

@@ -1,0 +1,67 @@
+//! The targets on show and the options, which hold for the whole window.
+
+use super::command::Direction;
+use crate::{Options, Target, Targets};
+
+pub struct Choices {
+    pub known: Targets,
+    /// Never empty.
+    pub shown: Vec<Target>,
+    /// One of `shown`.
+    pub target: Target,
+    pub options: Options,
+}
+
+impl Choices {
+    /// Starts from remembered ids, and passes over those that are not known.
+    pub fn new(known: Targets, shown_ids: &[String], target_id: Option<&str>) -> Self {
+        let mut shown: Vec<_> = shown_ids.iter().filter_map(|id| known.get(id).ok()).collect();
+        if shown.is_empty() {
+            shown = known.main();
+        }
+        let target = shown.iter().find(|target| Some(target.id()) == target_id).unwrap_or(&shown[0]).clone();
+        Self { known, shown, target, options: Options::default() }
+    }
+
+    pub fn is_shown(&self, target: &Target) -> bool {
+        self.shown.iter().any(|shown| shown.id() == target.id())
+    }
+
+    /// A target takes the place of one with the same id.
+    pub fn show(&mut self, target: &Target) {
+        match self.shown.iter_mut().find(|shown| shown.id() == target.id()) {
+            Some(shown) => *shown = target.clone(),
+            None => self.shown.push(target.clone()),
+        }
+    }
+
+    /// The last target on show stays.
+    pub fn hide(&mut self, target: &Target) {
+        if self.shown.iter().all(|shown| shown.id() == target.id()) {
+            return;
+        }
+        self.shown.retain(|shown| shown.id() != target.id());
+        if self.target.id() == target.id() {
+            self.target = self.shown[0].clone();
+        }
+    }
+
+    pub fn select(&mut self, target: Target) {
+        self.show(&target);
+        self.target = target;
+    }
+
+    pub fn step(&mut self, direction: Direction) {
+        let position = self.shown.iter().position(|shown| *shown == self.target).unwrap_or(0);
+        self.target = self.shown[direction.step_round(position, self.shown.len())].clone();
+    }
+}
+
+/// Takes `target` out of a list of ticked targets, or adds it at the end.
+pub fn toggle(ticked: &mut Vec<Target>, target: &Target) {
+    if ticked.contains(target) {
+        ticked.retain(|other| other != target);
+    } else {
+        ticked.push(target.clone());
+    }
+}

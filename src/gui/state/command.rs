@@ -1,0 +1,125 @@
+//! Each command's label and shortcut, so that buttons, the menu, the keyboard and the help cannot disagree.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter)]
+pub enum View {
+    Overview,
+    Inspect,
+    Compare,
+}
+
+impl View {
+    pub fn command(self) -> Command {
+        match self {
+            Self::Overview => Command::Overview,
+            Self::Inspect => Command::Inspect,
+            Self::Compare => Command::Compare,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Next,
+    Previous,
+}
+
+impl Direction {
+    /// The neighbour of `position` among `count` places, going round at either end.
+    pub fn step_round(self, position: usize, count: usize) -> usize {
+        match self {
+            Self::Next => (position + 1) % count,
+            Self::Previous => (position + count - 1) % count,
+        }
+    }
+}
+
+/// Keys are matched in this order, so a shortcut with Shift comes before the same one without, which would match too.
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter)]
+pub enum Command {
+    Open,
+    Paste,
+    Connect,
+    Reload,
+    SaveAs,
+    Save,
+    Close,
+    Export,
+    FindError,
+    ChooseTargets,
+    Overview,
+    Inspect,
+    Compare,
+    FilterTools,
+    NextTool,
+    PreviousTool,
+    NextTarget,
+    PreviousTarget,
+    PreviousChange,
+    NextChange,
+    Find,
+    Edit,
+    TryCall,
+    CopyDeclaration,
+    Shortcuts,
+    Quit,
+}
+
+struct Entry {
+    label: &'static str,
+    shortcut: KeyboardShortcut,
+}
+
+impl Command {
+    fn entry(self) -> Entry {
+        const COMMAND: Modifiers = Modifiers::COMMAND;
+        let entry = |label, modifiers, key| Entry { label, shortcut: KeyboardShortcut::new(modifiers, key) };
+        match self {
+            Self::Open => entry("Open", COMMAND, Key::O),
+            Self::Paste => entry("Paste", COMMAND, Key::V),
+            Self::Connect => entry("Connect", COMMAND, Key::K),
+            Self::Reload => entry("Reload", COMMAND, Key::R),
+            Self::SaveAs => entry("Save as…", COMMAND | Modifiers::SHIFT, Key::S),
+            Self::Save => entry("Save", COMMAND, Key::S),
+            Self::Close => entry("Close the tools", COMMAND, Key::W),
+            Self::Export => entry("Export…", COMMAND, Key::E),
+            Self::FindError => entry("Find an error", COMMAND, Key::L),
+            Self::ChooseTargets => entry("Providers…", COMMAND, Key::Comma),
+            Self::Overview => entry("Overview", COMMAND, Key::Num1),
+            Self::Inspect => entry("Inspect", COMMAND, Key::Num2),
+            Self::Compare => entry("Compare", COMMAND, Key::Num3),
+            Self::FilterTools => entry("Filter tools", COMMAND, Key::P),
+            Self::NextTool => entry("Next tool", Modifiers::ALT, Key::ArrowDown),
+            Self::PreviousTool => entry("Previous tool", Modifiers::ALT, Key::ArrowUp),
+            Self::NextTarget => entry("Next target", COMMAND, Key::CloseBracket),
+            Self::PreviousTarget => entry("Previous target", COMMAND, Key::OpenBracket),
+            Self::PreviousChange => entry("Previous change", Modifiers::SHIFT, Key::F7),
+            Self::NextChange => entry("Next change", Modifiers::NONE, Key::F7),
+            Self::Find => entry("Find in the panes", COMMAND, Key::F),
+            Self::Edit => entry("Edit the schema", Modifiers::NONE, Key::F2),
+            Self::TryCall => entry("Try a call", COMMAND, Key::T),
+            Self::CopyDeclaration => entry("Copy the declaration", COMMAND, Key::D),
+            Self::Shortcuts => entry("Keyboard shortcuts", Modifiers::NONE, Key::F1),
+            Self::Quit => entry("Quit", COMMAND, Key::Q),
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.entry().label
+    }
+
+    /// The label, without the dots that promise a dialog.
+    pub fn name(self) -> &'static str {
+        self.label().trim_end_matches('…')
+    }
+
+    pub fn shortcut(self) -> KeyboardShortcut {
+        self.entry().shortcut
+    }
+
+    /// "Open (Ctrl+O)".
+    pub fn hint(self, context: &egui::Context) -> String {
+        format!("{} ({})", self.name(), context.format_shortcut(&self.shortcut()))
+    }
+}

@@ -1,0 +1,93 @@
+//! What Compare keeps, and the jobs behind it.
+
+use super::choices::Choices;
+use super::derived::{Derived, Shared};
+use super::document::Document;
+use super::jobs::{Progress, Stopped, Workers};
+use super::sheet::{Compared, Sheet, SheetInput};
+use crate::diff::compare;
+use crate::gui::code::Highlight;
+use crate::{Catalog, Target, Targets};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presentation {
+    ByArgument,
+    AsJson,
+}
+
+#[derive(Clone, PartialEq)]
+struct ComparedInput {
+    catalog: Shared<Catalog>,
+    request: Shared<Catalog>,
+    targets: Vec<Target>,
+}
+
+fn compare_all(input: ComparedInput, progress: &Progress) -> Result<Compared, Stopped> {
+    progress.check()?;
+    Ok(Compared { comparisons: compare(&input.catalog, &input.request, &input.targets), request: input.request })
+}
+
+pub struct Compare {
+    /// The columns.
+    pub targets: Vec<Target>,
+    /// What a client or proxy really sent.
+    pub request: Option<Shared<Catalog>>,
+    pub presentation: Presentation,
+    pub only_differences: bool,
+    /// The keyboard's place in the table.
+    pub cursor: Option<usize>,
+    /// One for each pane of JSON.
+    pub highlights: Vec<Highlight>,
+    compared: Derived<ComparedInput, Compared>,
+    sheet: Derived<SheetInput, Sheet>,
+}
+
+impl Compare {
+    /// Starts from remembered ids, and passes over those that are not known.
+    pub fn new(ids: &[String], known: &Targets) -> Self {
+        let mut targets: Vec<_> = ids.iter().filter_map(|id| known.get(id).ok()).collect();
+        if targets.is_empty() {
+            targets = known.varied();
+        }
+        Self {
+            targets,
+            request: None,
+            presentation: Presentation::ByArgument,
+            only_differences: false,
+            cursor: None,
+            highlights: Vec::new(),
+            compared: Derived::default(),
+            sheet: Derived::default(),
+        }
+    }
+
+    /// The sheet to show, which may be a step behind.
+    pub fn refresh(&mut self, workers: &Workers, document: &Document, choices: &Choices) -> Option<Shared<Sheet>> {
+        let catalog = document.catalog.clone();
+        match self.request.clone() {
+            Some(request) => {
+                let input = ComparedInput { catalog: catalog.clone(), request, targets: choices.shown.clone() };
+                self.compared.update(workers, input, compare_all);
+            }
+            None => self.compared = Derived::default(),
+        }
+        let input = SheetInput {
+            catalog,
+            index: document.selected,
+            targets: self.targets.clone(),
+            options: choices.options.clone(),
+            compared: self.compared(),
+        };
+        self.sheet.update(workers, input, Sheet::new);
+        self.sheet.last()
+    }
+
+    pub fn compared(&self) -> Option<Shared<Compared>> {
+        self.compared.current()
+    }
+
+    pub fn pause(&mut self) {
+        self.compared.pause();
+        self.sheet.pause();
+    }
+}

@@ -1,0 +1,187 @@
+//! The tools that are open, and the edits made to them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::derived::Shared;
+use super::jobs::{Task, Workers};
+use super::loaded::{Loaded, Watch};
+use crate::{Catalog, LoadError, Tool};
+
+/// Tells one load of tools from another. An edit does not change it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Generation(u64);
+
+impl Generation {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// One schema's text in the editor.
+pub struct Edit {
+    pub text: String,
+    pub first_line: usize,
+    /// Why the text does not read; the last good result then stays on show.
+    pub error: Option<LoadError>,
+    saved: String,
+    /// The text that the catalog or the error stands for.
+    parsed: String,
+}
+
+/// The editor's texts, by the position of their tool.
+pub type Texts = BTreeMap<usize, String>;
+
+/// A job that reads one edited schema into the catalog.
+struct Parsing {
+    index: usize,
+    text: String,
+    task: Option<Task<Result<Catalog, LoadError>>>,
+}
+
+pub struct Document {
+    pub label: String,
+    pub paths: Vec<PathBuf>,
+    /// With the edits in it. It is never empty.
+    pub catalog: Shared<Catalog>,
+    pub generation: Generation,
+    /// A position in the catalog.
+    pub selected: usize,
+    edits: BTreeMap<usize, Edit>,
+    watch: Option<Watch>,
+    parsing: Option<Parsing>,
+}
+
+impl Document {
+    /// The selection stays on the tool of the same name as in `before`.
+    pub fn new(loaded: Loaded, before: Option<&Self>) -> Self {
+        let Loaded { catalog, label, paths, watch } = loaded;
+        Self {
+            label,
+            paths,
+            selected: before.and_then(|before| before.selection_in(&catalog)).unwrap_or(0),
+            catalog: catalog.into(),
+            generation: Generation::next(),
+            edits: BTreeMap::new(),
+            watch,
+            parsing: None,
+        }
+    }
+
+    /// Names may repeat, so the same position is tried first.
+    fn selection_in(&self, other: &Catalog) -> Option<usize> {
+        let name = self.catalog.tools()[self.selected].name();
+        match other.tools().get(self.selected) {
+            Some(tool) if tool.name() == name => Some(self.selected),
+            _ => other.position(name),
+        }
+    }
+
+    pub fn select(&mut self, index: usize) {
+        if index < self.catalog.tools().len() {
+            self.selected = index;
+        }
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    pub fn take_change_on_disk(&self) -> bool {
+        self.watch.as_ref().is_some_and(Watch::take_change)
+    }
+
+    pub fn has_begun_edit(&self) -> bool {
+        self.edits.contains_key(&self.selected)
+    }
+
+    /// The edit of the selected tool, which starts on `text` if there is none yet.
+    pub fn begin_edit(&mut self, text: &str, first_line: usize) -> &mut Edit {
+        self.edits.entry(self.selected).or_insert_with(|| Edit {
+            text: text.to_owned(),
+            first_line,
+            error: None,
+            saved: text.to_owned(),
+            parsed: text.to_owned(),
+        })
+    }
+
+    pub fn is_unsaved(&self, index: usize) -> bool {
+        self.edits.get(&index).is_some_and(|edit| edit.text != edit.saved)
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.edits.values().any(|edit| edit.text != edit.saved)
+    }
+
+    /// Whether the catalog holds everything that was typed.
+    pub fn is_parsed(&self) -> bool {
+        self.edits.values().all(|edit| edit.text == edit.parsed)
+    }
+
+    /// The first tool whose edited schema does not read, and why.
+    pub fn broken_edit(&self) -> Option<(&Tool, &LoadError)> {
+        self.edits.iter().find_map(|(index, edit)| Some((&self.catalog.tools()[*index], edit.error.as_ref()?)))
+    }
+
+    /// The tools whose schema differs from their file's.
+    pub fn edited_tools(&self) -> Vec<Tool> {
+        let tools = self.edits.keys().map(|index| &self.catalog.tools()[*index]);
+        tools.filter(|tool| tool.base().is_some()).cloned().collect()
+    }
+
+    pub fn texts(&self) -> Texts {
+        self.edits.iter().map(|(index, edit)| (*index, edit.text.clone())).collect()
+    }
+
+    pub fn mark_saved(&mut self, texts: Texts) {
+        for (index, text) in texts {
+            if let Some(edit) = self.edits.get_mut(&index) {
+                edit.saved = text;
+            }
+        }
+    }
+
+    /// The files that the tools came from.
+    pub fn source_paths(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<_> =
+            self.catalog.tools().iter().filter_map(|tool| tool.base().unwrap_or(tool).source().path()).collect();
+        paths.dedup();
+        paths.into_iter().map(Path::to_owned).collect()
+    }
+
+    /// Takes in a finished parse, cancels one whose text has been typed over, and starts the next that is due.
+    pub fn follow_edits(&mut self, workers: &Workers) {
+        self.collect_parse();
+        if self.parsing.is_some() {
+            return;
+        }
+        let Some((&index, edit)) = self.edits.iter().find(|(_, edit)| edit.text != edit.parsed) else { return };
+        let (catalog, text, first_line) = (self.catalog.clone(), edit.text.clone(), edit.first_line);
+        let task = workers.spawn(move |progress| {
+            let edited = catalog.tools()[index].with_schema(&text, first_line);
+            progress.check()?;
+            Ok(edited.map(|tool| catalog.with_tool(index, &tool)))
+        });
+        self.parsing = Some(Parsing { index, text: edit.text.clone(), task: Some(task) });
+    }
+
+    fn collect_parse(&mut self) {
+        let Some(mut parsing) = self.parsing.take() else { return };
+        let Some(edit) = self.edits.get_mut(&parsing.index) else { return };
+        let Some(outcome) = Task::finished(&mut parsing.task) else {
+            if edit.text == parsing.text {
+                self.parsing = Some(parsing);
+            }
+            return;
+        };
+        edit.parsed = parsing.text;
+        edit.error = None;
+        match outcome {
+            Ok(catalog) => self.catalog = catalog.into(),
+            Err(error) => edit.error = Some(error),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Tools that have just been read, and the watch on their files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use notify::{RecursiveMode, Watcher};
+
+use super::jobs::{Progress, Stopped};
+use crate::text::counted;
+use crate::{Catalog, LoadError};
+
+/// What newly read tools are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Open,
+    /// The open files changed on disk.
+    Refresh,
+    Compare,
+}
+
+/// What a job hands over once an input is read.
+pub struct Loaded {
+    pub catalog: Catalog,
+    pub label: String,
+    pub paths: Vec<PathBuf>,
+    pub watch: Option<Watch>,
+}
+
+impl Loaded {
+    pub fn unwatched(catalog: Catalog) -> Self {
+        let label = catalog.tools().first().map_or("", |tool| tool.source().name()).to_owned();
+        Self { catalog, label, paths: Vec::new(), watch: None }
+    }
+
+    pub fn from_files(
+        paths: Vec<PathBuf>,
+        context: &egui::Context,
+        progress: &Progress,
+    ) -> Result<Result<Self, LoadError>, Stopped> {
+        // Watching starts first, so that a save during the read is not missed.
+        let watch = Watch::start(&paths, context);
+        let mut catalogs = Vec::new();
+        for path in &paths {
+            progress.check()?;
+            match Catalog::open(path) {
+                Ok(catalog) => catalogs.push(catalog),
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+        let label = match &paths[..] {
+            [only] => only.file_name().unwrap_or(only.as_os_str()).to_string_lossy().into_owned(),
+            several => counted(several.len(), "file"),
+        };
+        Ok(Ok(Self { catalog: catalogs.into_iter().collect(), label, paths, watch }))
+    }
+}
+
+/// Notices changes to files, until it is dropped.
+pub struct Watch {
+    _watcher: notify::RecommendedWatcher,
+    changed: Arc<AtomicBool>,
+}
+
+impl Watch {
+    /// Watches each file's folder, since editors save by renaming a new file over the old one.
+    fn start(paths: &[PathBuf], context: &egui::Context) -> Option<Self> {
+        let real_paths: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let changed = Arc::new(AtomicBool::new(false));
+        let on_event = {
+            let (changed, context, watched) = (changed.clone(), context.clone(), real_paths.clone());
+            move |event: notify::Result<notify::Event>| {
+                if event.is_ok_and(|event| changes_any(&event, &watched)) {
+                    changed.store(true, Ordering::Relaxed);
+                    context.request_repaint();
+                }
+            }
+        };
+        let mut watcher = notify::recommended_watcher(on_event).ok()?;
+        for path in &real_paths {
+            if path.is_dir() {
+                watcher.watch(path.as_path(), RecursiveMode::Recursive).ok()?;
+            } else {
+                watcher.watch(path.parent()?, RecursiveMode::NonRecursive).ok()?;
+            }
+        }
+        Some(Self { _watcher: watcher, changed })
+    }
+
+    /// Whether a file has changed since this was last asked.
+    pub fn take_change(&self) -> bool {
+        self.changed.swap(false, Ordering::Relaxed)
+    }
+}
+
+fn changes_any(event: &notify::Event, watched: &[PathBuf]) -> bool {
+    !event.kind.is_access() && event.paths.iter().any(|path| watched.iter().any(|own| path.starts_with(own)))
+}

@@ -1,0 +1,133 @@
+//! One target's export as the dialog shows it, or why there is none.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::jobs::{Progress, Stopped};
+use crate::gui::mark::Mark;
+use crate::text::{bytes, counted, printable};
+use crate::{Blocked, Conversion, Effect, Export, RequestFinding, Target, Verdict, WayOut};
+
+/// More tools than this are counted, so that the remarks leave room for the preview.
+const MOST_NAMED_TOOLS: usize = 6;
+/// Finding a tool's ways out converts it several times, and there are only a few kinds to find.
+const MOST_TOOLS_TRIED_FOR_WAYS_OUT: usize = 200;
+
+pub struct Remark {
+    pub mark: Mark,
+    pub text: String,
+}
+
+impl Remark {
+    fn new(mark: Mark, text: &str) -> Self {
+        Self { mark, text: printable(text).into_owned() }
+    }
+}
+
+pub struct Prepared {
+    pub target: Target,
+    pub export: Option<Arc<Export>>,
+    /// The bytes of each line of the export.
+    pub lines: Vec<Range<usize>>,
+    pub remarks: Vec<Remark>,
+    pub has_rejected: bool,
+    pub is_over_limit: bool,
+    pub ways_out: Vec<WayOut>,
+}
+
+impl Prepared {
+    pub fn written(target: Target, export: Export) -> Self {
+        let mut remarks = vec![totals(&export)];
+        remarks.extend(what_to_restore(&export));
+        remarks.extend(name_each(&export.left_out, Mark::Unknown, "is left out"));
+        remarks.extend(export.request_findings.iter().map(about_request));
+        Self {
+            target,
+            lines: lines(&export.json),
+            export: Some(Arc::new(export)),
+            remarks,
+            has_rejected: false,
+            is_over_limit: false,
+            ways_out: Vec::new(),
+        }
+    }
+
+    pub fn blocked(target: Target, blocked: Blocked, progress: &Progress) -> Result<Self, Stopped> {
+        let mut remarks = name_each(&blocked.rejected, Mark::Bad, "is rejected");
+        remarks.extend(blocked.over_limit.iter().map(about_request));
+        let mut ways_out = Vec::new();
+        for conversion in blocked.rejected.iter().take(MOST_TOOLS_TRIED_FOR_WAYS_OUT) {
+            progress.check()?;
+            for (way, _) in conversion.ways_out() {
+                if !ways_out.contains(&way) {
+                    ways_out.push(way);
+                }
+            }
+        }
+        Ok(Self {
+            target,
+            export: None,
+            lines: Vec::new(),
+            remarks,
+            has_rejected: !blocked.rejected.is_empty(),
+            is_over_limit: !blocked.over_limit.is_empty(),
+            ways_out,
+        })
+    }
+}
+
+/// "6 tools, 2.1 KiB: 4 exact, 2 looser."
+fn totals(export: &Export) -> Remark {
+    let mut mark = Mark::Good;
+    let mut counts = Vec::new();
+    for verdict in Verdict::ALL {
+        let count = export.written.iter().filter(|conversion| conversion.verdict() == verdict).count();
+        if count > 0 {
+            counts.push(format!("{count} {verdict}"));
+            if verdict != Verdict::Exact {
+                mark = Mark::Changed;
+            }
+        }
+    }
+    let tools = counted(export.written.len(), "tool");
+    Remark::new(mark, &format!("{tools}, {}: {}.", bytes(export.json.len()), counts.join(", ")))
+}
+
+fn what_to_restore(export: &Export) -> Option<Remark> {
+    let restored: Vec<_> = export.written.iter().filter(|conversion| conversion.needs_restore()).collect();
+    let example = restored.first()?;
+    let step = example.restore_steps().into_iter().next()?;
+    let text = format!(
+        "Calls to {} need restoring before they reach the tool. For `{}`, {step}.",
+        counted(restored.len(), "tool"),
+        example.tool().name()
+    );
+    Some(Remark::new(Mark::Changed, &text))
+}
+
+fn name_each(conversions: &[Conversion], mark: Mark, fate: &str) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    for conversion in conversions.iter().take(MOST_NAMED_TOOLS) {
+        let rejection = conversion.findings().into_iter().find(|finding| finding.effect == Effect::Rejected);
+        let reason = rejection.map(|finding| finding.message).unwrap_or_default();
+        remarks.push(Remark::new(mark, &format!("`{}` {fate}: {reason}.", conversion.tool().name())));
+    }
+    if conversions.len() > MOST_NAMED_TOOLS {
+        remarks.push(Remark::new(mark, &format!("And {} more.", conversions.len() - MOST_NAMED_TOOLS)));
+    }
+    remarks
+}
+
+fn about_request(finding: &RequestFinding) -> Remark {
+    Remark::new(finding.into(), &finding.message)
+}
+
+fn lines(text: &[u8]) -> Vec<Range<usize>> {
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', text) {
+        lines.push(start..end);
+        start = end + 1;
+    }
+    lines
+}

@@ -1,0 +1,65 @@
+//! Why a path is asked for.
+
+use std::sync::Arc;
+
+use super::derived::Shared;
+use super::survey::Survey;
+use crate::report::ReportFormat;
+use crate::{Export, Target};
+
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    Compare,
+    Profile,
+    SaveAs,
+    Export(Vec<ExportFile>),
+    Report(ReportFormat, Shared<Survey>),
+}
+
+/// One target's declarations.
+#[derive(Clone)]
+pub struct ExportFile {
+    pub target: Target,
+    pub export: Arc<Export>,
+}
+
+impl ExportFile {
+    /// `gemini.json`. A relay's id holds a colon, which not every system allows in a name.
+    pub fn extension(&self) -> String {
+        format!("{}.json", self.target.id().replace(':', "-"))
+    }
+}
+
+/// Whether the user has agreed to replace what is there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Consent {
+    Given,
+    NotAsked,
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open tools",
+            Self::Compare => "Open a request to compare",
+            Self::Profile => "Open a profile",
+            Self::SaveAs => "Save a copy",
+            Self::Export(_) => "Save the declarations",
+            Self::Report(..) => "Save the report",
+        }
+    }
+
+    /// The name to suggest; `None` where a file is opened.
+    pub fn file_name(&self) -> Option<String> {
+        Some(match self {
+            Self::Open | Self::Compare | Self::Profile => return None,
+            Self::Export(files) if files.len() == 1 => format!("tools.{}", files[0].extension()),
+            Self::SaveAs | Self::Export(_) => "tools.json".into(),
+            Self::Report(ReportFormat::Json, _) => "toolprism.json".into(),
+            Self::Report(ReportFormat::Sarif, _) => "toolprism.sarif".into(),
+            Self::Report(ReportFormat::Markdown, _) => "toolprism.md".into(),
+            Self::Report(ReportFormat::Html, _) => "toolprism.html".into(),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Files that are ready to be written, and what to ask before they are.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::document::{Document, Generation, Texts};
+use super::purpose::{Consent, ExportFile};
+use crate::report::{Gate, Matrix, Report, ReportFormat};
+use crate::{Catalog, Tool, save};
+
+/// The edits that a writing saves.
+pub struct Saved {
+    pub generation: Generation,
+    pub texts: Texts,
+    /// The file to open afterwards, where the edits went into a copy.
+    pub copy: Option<PathBuf>,
+}
+
+impl Saved {
+    pub fn of(document: &Document, copy: Option<PathBuf>) -> Self {
+        Self { generation: document.generation, texts: document.texts(), copy }
+    }
+}
+
+/// The path that the user picked.
+pub struct Destination {
+    pub path: PathBuf,
+    pub consent: Consent,
+    /// The open files, which are never written over.
+    pub inputs: Vec<PathBuf>,
+}
+
+struct File {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+pub struct Writing {
+    files: Vec<File>,
+    /// Why to ask first.
+    pub doubt: Option<String>,
+    pub saved: Option<Saved>,
+}
+
+impl Writing {
+    /// All the tools, edits included, as a `tools/list` result.
+    pub fn copy(catalog: &Catalog, saved: Saved, to: Destination) -> Result<Self> {
+        let file = File { path: to.path, bytes: catalog.to_mcp().into_bytes() };
+        Ok(Self { saved: Some(saved), ..Self::checked(vec![file], &to.inputs, to.consent)? })
+    }
+
+    pub fn exports(exports: &[ExportFile], to: Destination) -> Result<Self> {
+        if let [only] = exports {
+            return Self::checked(
+                vec![File { path: to.path, bytes: only.export.json.clone() }],
+                &to.inputs,
+                to.consent,
+            );
+        }
+        // These names are made from the one that was picked, so the user has not agreed to replace them.
+        let file =
+            |one: &ExportFile| File { path: to.path.with_extension(one.extension()), bytes: one.export.json.clone() };
+        Self::checked(exports.iter().map(file).collect(), &to.inputs, Consent::NotAsked)
+    }
+
+    pub fn report(matrix: &Matrix, format: ReportFormat, to: Destination) -> Result<Self> {
+        let mut bytes = Vec::new();
+        Report { matrix, gate: &Gate::default(), tokens: false }.write(format, &mut bytes)?;
+        Self::checked(vec![File { path: to.path, bytes }], &to.inputs, to.consent)
+    }
+
+    /// The edited files with only those schemas replaced; `None` where a source can only be edited as a copy.
+    pub fn in_place(edited: &[Tool], saved: Saved) -> Option<Self> {
+        let mut writing = Self { files: Vec::new(), doubt: None, saved: Some(saved) };
+        for tools in edited.chunk_by(|a, b| source_path(a) == source_path(b)) {
+            let path = source_path(&tools[0])?.to_owned();
+            let on_disk = std::fs::read(&path).unwrap_or_default();
+            let (text_on_disk, ..) = encoding_rs::UTF_8.decode(&on_disk);
+            if text_on_disk != tools[0].base()?.source().text() {
+                let path = path.display();
+                writing.doubt =
+                    Some(format!("{path} changed on disk after it was opened. Saving would undo that change."));
+            }
+            writing.files.push(File { path, bytes: Catalog::file_with_edits(tools)?.into_bytes() });
+        }
+        Some(writing)
+    }
+
+    fn checked(files: Vec<File>, inputs: &[PathBuf], consent: Consent) -> Result<Self> {
+        let mut doubt = None;
+        for File { path, .. } in &files {
+            save::spare_inputs(path, inputs.iter().map(PathBuf::as_path))?;
+            if path.is_dir() {
+                bail!("{} is a folder", path.display());
+            }
+            if doubt.is_none() && consent == Consent::NotAsked && path.exists() {
+                doubt = Some(format!("{} already exists.", path.display()));
+            }
+        }
+        Ok(Self { files, doubt, saved: None })
+    }
+
+    /// Writes the files, and gives their names.
+    pub fn write(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for file in &self.files {
+            save::atomically(&file.path, |out| out.write_all(&file.bytes))?;
+            names.push(file.path.display().to_string());
+        }
+        Ok(names)
+    }
+}
+
+fn source_path(edited: &Tool) -> Option<&Path> {
+    edited.base()?.source().path()
+}

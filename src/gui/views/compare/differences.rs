@@ -1,0 +1,66 @@
+//! Under the columns: how the request differs for this tool, and the other tools that differ.
+
+use egui::{Frame, Panel, Ui};
+
+use crate::diff::{Comparison, Outcome};
+use crate::gui::mark::Mark;
+use crate::gui::state::action::Action;
+use crate::gui::state::scene::Scene;
+use crate::gui::widgets::code::json_box;
+use crate::gui::widgets::controls::Controls;
+use crate::gui::widgets::list::List;
+use crate::gui::widgets::paint;
+use crate::gui::widgets::text::plain;
+use crate::gui::widgets::theme::{self, colors};
+use crate::text::{clipped, printable};
+
+const ROW: f32 = 24.0;
+/// They are all laid out in every frame; the table marks the rest.
+const MOST_SHOWN_DIFFERENCES: usize = 30;
+/// Keeps the verdict that follows the name in view.
+const MOST_NAME_CHARACTERS: usize = 100;
+
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, own: &Comparison, all: &[Comparison]) {
+    let width = ui.available_width();
+    let beside = Panel::right(("changed tools", width as u32)).default_size(width * 0.3).frame(Frame::new());
+    beside.show(ui, |ui| changed_tools(ui, scene, own, all));
+    ui.reading_area("differences", |ui| differences(ui, own));
+}
+
+fn changed_tools(ui: &mut Ui, scene: &mut Scene<'_>, own: &Comparison, all: &[Comparison]) {
+    let changed: Vec<_> = all.iter().filter(|one| one.verdict != Outcome::Exact).collect();
+    ui.pane_title(&format!("{} of {} differ", changed.len(), all.len()));
+    let cursor = changed.iter().position(|one| one.positions == own.positions);
+    let list = List { cursor, ..List::new("Tools that differ", changed.len(), ROW) };
+    let events = list.show(ui, |ui, index, response| {
+        let words = format!("{}: {}", changed[index].name, changed[index].verdict);
+        paint::toned_background(ui, response, None, cursor == Some(index));
+        paint::mark(ui, paint::along(response.rect, 16.0), changed[index].verdict.into());
+        paint::line(ui, paint::after(response.rect, 30.0), plain(&words, theme::code(), colors(ui).text));
+        words
+    });
+    if let Some(index) = events.picked
+        && let (Some(tool), _) = changed[index].positions
+    {
+        scene.ask(Action::SelectTool(tool));
+    }
+}
+
+fn differences(ui: &mut Ui, own: &Comparison) {
+    let new_name = match &own.new_name {
+        Some(name) => format!(", as {}", printable(&clipped(name, MOST_NAME_CHARACTERS))),
+        None => String::new(),
+    };
+    let restore = if own.needs_restore { ", needs restore" } else { "" };
+    ui.title(&format!("In the request{new_name}: {}{restore}", own.verdict));
+    if !own.newly_refused.is_empty() {
+        ui.marked(Mark::Bad, &format!("Newly refused as written by {}.", own.newly_refused.join(", ")));
+    }
+    for finding in own.findings.iter().take(MOST_SHOWN_DIFFERENCES) {
+        let mark = finding.effect.map_or(Mark::Unknown, Mark::from);
+        ui.marked(mark, &printable(&format!("{} at `{}/`", finding.message, finding.pointer)));
+        if let Some(call) = &finding.witness {
+            json_box(ui, &call.to_string());
+        }
+    }
+}

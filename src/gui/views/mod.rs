@@ -1,0 +1,11 @@
+//! The bars and the pages. Each draws its part of the state, and asks the scene for any change beyond that part.
+
+pub mod banner;
+mod command;
+pub mod compare;
+pub mod inspect;
+pub mod overview;
+pub mod start;
+pub mod status_bar;
+pub mod tools;
+pub mod top_bar;

@@ -1,0 +1,11 @@
+//! The parts that views and dialogs are drawn with. Each is handed what it shows, and says what the user did.
+
+pub mod code;
+pub mod controls;
+pub mod diff_row;
+pub mod input;
+pub mod list;
+pub mod paint;
+pub mod syntax;
+pub mod text;
+pub mod theme;

@@ -1,0 +1,94 @@
+//! Painting into room that is already taken, such as a row or a cell.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, Galley, Pos2, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
+
+use super::text::plain;
+use super::theme::{self, CODE_ROW, colors};
+use crate::diff::Tone;
+use crate::gui::mark::Mark;
+
+/// One line, cut to `width` with an ellipsis.
+pub fn fitted(ui: &Ui, mut job: LayoutJob, width: f32) -> Arc<Galley> {
+    job.wrap = TextWrapping::truncate_at_width(width.max(8.0));
+    ui.painter().layout_job(job)
+}
+
+/// Paints one line in `rect`, and gives the room that it took.
+pub fn aligned(ui: &Ui, rect: Rect, align: Align2, job: LayoutJob) -> Rect {
+    let galley = fitted(ui, job, rect.width());
+    let place = align.align_size_within_rect(galley.size(), rect);
+    ui.painter().galley(place.min, galley, Color32::PLACEHOLDER);
+    place
+}
+
+/// Paints one line from the left of `rect`.
+pub fn line(ui: &Ui, rect: Rect, job: LayoutJob) {
+    aligned(ui, rect, Align2::LEFT_CENTER, job);
+}
+
+pub fn centered(ui: &Ui, rect: Rect, job: LayoutJob) {
+    aligned(ui, rect, Align2::CENTER_CENTER, job);
+}
+
+/// The point `x` from the left of a row, halfway down.
+pub fn along(row: Rect, x: f32) -> Pos2 {
+    pos2(row.left() + x, row.center().y)
+}
+
+/// A row without its first `x` points.
+pub fn after(row: Rect, x: f32) -> Rect {
+    row.with_min_x(row.left() + x)
+}
+
+pub fn mark(ui: &Ui, center: Pos2, mark: Mark) {
+    let color = colors(ui).mark(mark);
+    ui.painter().add(match mark {
+        Mark::Unknown => Shape::circle_stroke(center, 4.0, Stroke::new(1.2, color)),
+        Mark::Good => Shape::circle_filled(center, 4.8, color),
+        Mark::Changed => {
+            let corners = vec![center + vec2(0.0, -5.5), center + vec2(6.0, 4.8), center + vec2(-6.0, 4.8)];
+            Shape::convex_polygon(corners, color, Stroke::NONE)
+        }
+        Mark::Bad => Shape::rect_filled(Rect::from_center_size(center, vec2(9.0, 9.0)), 1.0, color),
+    });
+}
+
+/// A tinted label, with a mark in front if it has one.
+pub fn badge(ui: &Ui, rect: Rect, align: Align2, sign: Option<Mark>, text: &str, color: Color32) {
+    let lead = if sign.is_some() { 20.0 } else { 8.0 };
+    let padding = lead + 7.0;
+    let galley = fitted(ui, plain(text, theme::small(), color), rect.width() - padding);
+    let badge = align.align_size_within_rect(vec2(galley.size().x + padding, 21.0), rect);
+    ui.painter().rect_filled(badge, 5.0, colors(ui).wash(color));
+    if let Some(sign) = sign {
+        mark(ui, along(badge, 11.0), sign);
+    }
+    ui.painter().galley(along(badge, lead) - vec2(0.0, galley.size().y / 2.0), galley, color);
+}
+
+pub fn background(ui: &Ui, row: &Response, is_selected: bool) {
+    ui.painter().rect_filled(row.rect, 0.0, colors(ui).fill(is_selected, row.hovered()));
+}
+
+/// The rule along the foot of a row, inside it so that the next row does not cover it.
+pub fn rule_under(ui: &Ui, row: Rect) {
+    ui.painter().hline(row.x_range(), row.bottom() - 0.5, colors(ui).rule());
+}
+
+/// The background of a row that may scroll sideways: its tint, its bar, and the frame of the selection.
+pub fn toned_background(ui: &Ui, row: &Response, tone: Option<Tone>, is_selected: bool) {
+    let colors = colors(ui);
+    let rect = row.rect.intersect(ui.clip_rect().expand2(vec2(0.0, CODE_ROW)));
+    if let Some(tone) = tone {
+        ui.painter().rect_filled(rect, 0.0, colors.wash(colors.tone(tone)));
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colors.tone(tone));
+    } else {
+        ui.painter().rect_filled(rect, 0.0, colors.fill(is_selected, row.hovered()));
+    }
+    if is_selected {
+        ui.painter().rect_stroke(rect, 0.0, Stroke::new(1.0, colors.accent), StrokeKind::Inside);
+    }
+}
