@@ -1,6 +1,9 @@
 //! The table of totals that each report starts with.
 
+use enum_map::EnumMap;
+
 use super::{Matrix, Report, Size};
+use crate::convert::Verdict;
 use crate::target::AsIs;
 use crate::text::grouped;
 
@@ -11,8 +14,8 @@ pub(crate) const HEADINGS: [&str; 10] =
 /// How many tools have each outcome on one target.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
-    pub as_is: [usize; 3],
-    pub verdicts: [usize; 5],
+    pub as_is: EnumMap<AsIs, usize>,
+    pub verdicts: EnumMap<Verdict, usize>,
     /// Those whose calls must be restored.
     pub needs_restore: usize,
 }
@@ -22,8 +25,8 @@ impl Matrix {
     pub(crate) fn tally(&self, column: usize) -> Tally {
         let mut tally = Tally::default();
         for cell in self.rows().iter().filter_map(|row| row.get(column)).filter(|cell| !cell.is_left_out) {
-            tally.as_is[cell.as_is as usize] += 1;
-            tally.verdicts[cell.verdict as usize] += 1;
+            tally.as_is[cell.as_is] += 1;
+            tally.verdicts[cell.verdict] += 1;
             tally.needs_restore += usize::from(cell.needs_restore);
         }
         tally
@@ -34,10 +37,10 @@ impl Matrix {
         let tally = self.tally(column);
         let mut row = vec![
             self.converters()[column].target().id().to_owned(),
-            grouped(tally.as_is[AsIs::Refused as usize]),
-            grouped(tally.as_is[AsIs::AtRisk as usize]),
+            grouped(tally.as_is[AsIs::Refused]),
+            grouped(tally.as_is[AsIs::AtRisk]),
         ];
-        row.extend(tally.verdicts.map(grouped));
+        row.extend(tally.verdicts.into_values().map(grouped));
         row.push(grouped(tally.needs_restore));
         row.push(size.to_string());
         row

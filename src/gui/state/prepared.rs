@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::jobs::{Progress, Stopped};
 use crate::gui::mark::Mark;
+use crate::report::export::{ExportSummary, Omission};
 use crate::text::{bytes, counted, printable};
-use crate::{Blocked, Conversion, Effect, Export, RequestFinding, Target, Verdict, WayOut};
+use crate::{Blocked, Export, RequestFinding, Target, Verdict, WayOut};
 
 /// More tools than this are counted, so that the remarks leave room for the preview.
 const MOST_NAMED_TOOLS: usize = 6;
@@ -37,9 +38,10 @@ pub struct Prepared {
 
 impl Prepared {
     pub fn written(target: Target, export: Export) -> Self {
-        let mut remarks = vec![totals(&export)];
-        remarks.extend(what_to_restore(&export));
-        remarks.extend(name_each(&export.left_out, Mark::Unknown, "is left out"));
+        let summary = ExportSummary::of(&export);
+        let mut remarks = vec![totals(&export, &summary)];
+        remarks.extend(what_to_restore(&summary));
+        remarks.extend(name_each(summary.left_out.into_iter(), Mark::Unknown, "is left out"));
         remarks.extend(export.request_findings.iter().map(about_request));
         Self {
             target,
@@ -53,7 +55,7 @@ impl Prepared {
     }
 
     pub fn blocked(target: Target, blocked: Blocked, progress: &Progress) -> Result<Self, Stopped> {
-        let mut remarks = name_each(&blocked.rejected, Mark::Bad, "is rejected");
+        let mut remarks = name_each(blocked.rejected.iter().map(Omission::of), Mark::Bad, "is rejected");
         remarks.extend(blocked.over_limit.iter().map(about_request));
         let mut ways_out = Vec::new();
         for conversion in blocked.rejected.iter().take(MOST_TOOLS_TRIED_FOR_WAYS_OUT) {
@@ -77,13 +79,12 @@ impl Prepared {
 }
 
 /// "6 tools, 2.1 KiB: 4 exact, 2 looser."
-fn totals(export: &Export) -> Remark {
+fn totals(export: &Export, summary: &ExportSummary<'_>) -> Remark {
     let mut mark = Mark::Good;
     let mut counts = Vec::new();
-    for verdict in Verdict::ALL {
-        let count = export.written.iter().filter(|conversion| conversion.verdict() == verdict).count();
-        if count > 0 {
-            counts.push(format!("{count} {verdict}"));
+    for (verdict, tools) in &summary.by_verdict {
+        if !tools.is_empty() {
+            counts.push(format!("{} {verdict}", tools.len()));
             if verdict != Verdict::Exact {
                 mark = Mark::Changed;
             }
@@ -93,27 +94,25 @@ fn totals(export: &Export) -> Remark {
     Remark::new(mark, &format!("{tools}, {}: {}.", bytes(export.json.len()), counts.join(", ")))
 }
 
-fn what_to_restore(export: &Export) -> Option<Remark> {
-    let restored: Vec<_> = export.written.iter().filter(|conversion| conversion.needs_restore()).collect();
-    let example = restored.first()?;
-    let step = example.restore_steps().into_iter().next()?;
+fn what_to_restore(summary: &ExportSummary<'_>) -> Option<Remark> {
+    let (step, tools) = summary.restore_steps.first()?;
     let text = format!(
         "Calls to {} need restoring before they reach the tool. For `{}`, {step}.",
-        counted(restored.len(), "tool"),
-        example.tool().name()
+        counted(summary.needs_restore, "tool"),
+        tools.first()?.name()
     );
     Some(Remark::new(Mark::Changed, &text))
 }
 
-fn name_each(conversions: &[Conversion], mark: Mark, fate: &str) -> Vec<Remark> {
+fn name_each<'e>(omissions: impl ExactSizeIterator<Item = Omission<'e>>, mark: Mark, fate: &str) -> Vec<Remark> {
+    let unnamed = omissions.len().saturating_sub(MOST_NAMED_TOOLS);
     let mut remarks = Vec::new();
-    for conversion in conversions.iter().take(MOST_NAMED_TOOLS) {
-        let rejection = conversion.findings().into_iter().find(|finding| finding.effect == Effect::Rejected);
-        let reason = rejection.map(|finding| finding.message).unwrap_or_default();
-        remarks.push(Remark::new(mark, &format!("`{}` {fate}: {reason}.", conversion.tool().name())));
+    for Omission { tool, cause } in omissions.take(MOST_NAMED_TOOLS) {
+        let reason = cause.map(|finding| finding.message).unwrap_or_default();
+        remarks.push(Remark::new(mark, &format!("`{}` {fate}: {reason}.", tool.name())));
     }
-    if conversions.len() > MOST_NAMED_TOOLS {
-        remarks.push(Remark::new(mark, &format!("And {} more.", conversions.len() - MOST_NAMED_TOOLS)));
+    if unnamed > 0 {
+        remarks.push(Remark::new(mark, &format!("And {unnamed} more.")));
     }
     remarks
 }

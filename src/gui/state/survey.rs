@@ -37,8 +37,13 @@ pub struct Totals {
 
 impl From<Tally> for Totals {
     fn from(tally: Tally) -> Self {
-        let [exact, looser, tighter, drifted, rejected] = tally.verdicts;
-        Self { exact, changed: looser + tighter + drifted, rejected, refused: tally.as_is[AsIs::Refused as usize] }
+        let verdicts = tally.verdicts;
+        Self {
+            exact: verdicts[Verdict::Exact],
+            changed: verdicts[Verdict::Looser] + verdicts[Verdict::Tighter] + verdicts[Verdict::Drifted],
+            rejected: verdicts[Verdict::Rejected],
+            refused: tally.as_is[AsIs::Refused],
+        }
     }
 }
 
