@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::args::{ConvertArgs, Rejected};
-use super::output::{Syntax, guarded, print};
+use super::output::write_json;
 use super::style::{self, say};
 use super::{Outcome, input};
 use crate::report::export::{ExportSummary, Omission};
@@ -37,11 +37,7 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
             return Ok(Outcome::Failed);
         }
     };
-    if let Some(path) = output {
-        save::atomically(path, |file| guarded(Syntax::Json, file, |out| out.write_all(&export.json)))?;
-    } else {
-        print(|out| out.write_all(&export.json))?;
-    }
+    write_json(output, &export.json)?;
     say_summary(&export);
     // The program ends here, and freeing thousands of trees one by one would only delay that.
     std::mem::forget((export, catalog));

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::args::{CaptureArgs, Input};
-use super::{Outcome, print, style};
+use super::output::write_json;
+use super::{Outcome, style};
 use crate::interrupt::Interrupt;
 use crate::live::{Capture, list_tools};
 use crate::text::{counted, printable, suggestion};
@@ -103,10 +104,7 @@ pub fn capture(args: &CaptureArgs, profiles: &[PathBuf]) -> Result<Outcome> {
     let timeout = args.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
     let (text, catalog) = first_with_tools(&capture, timeout)?;
     style::say(style::GOOD, "captured", &counted(catalog.tools().len(), "tool"));
-    match output {
-        Some(path) => save::atomically(path, |out| out.write_all(text.as_bytes())).map(|()| Outcome::Clean),
-        None => print(|out| out.write_all(text.as_bytes())),
-    }
+    write_json(output, text.as_bytes())
 }
 
 fn first_with_tools(capture: &Capture, timeout: Duration) -> Result<(String, Catalog)> {

@@ -18,7 +18,7 @@ use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-use self::output::{Syntax, print, print_as, print_styled};
+use self::output::{Syntax, print_as, print_styled, write_json};
 use crate::Targets;
 
 /// How a command that ran to its end turned out.
@@ -62,10 +62,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Some(Command::Diff(args)) => diff::run(&args, &targets),
         Some(Command::Call(args)) => inspect::call(&args, &targets),
         Some(Command::Locate(args)) => inspect::locate(&args, &targets),
-        Some(Command::List(input)) => {
-            let catalog = input.load()?;
-            print(|out| out.write_all(catalog.to_mcp().as_bytes()))
-        }
+        Some(Command::List(input)) => write_json(None, input.load()?.to_mcp().as_bytes()),
         Some(Command::Capture(args)) => input::capture(&args, &cli.profile),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),

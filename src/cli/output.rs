@@ -5,11 +5,13 @@
 //! `##teamcity[`. One character of such a marker is written as the escape that the output's syntax has for it.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use memchr::{memchr_iter, memchr2_iter, memrchr};
 
 use super::Outcome;
+use crate::save;
 
 /// What follows `##` in a command.
 const AFTER_HASHES: [&str; 3] = ["[", "vso", "teamcity["];
@@ -36,14 +38,16 @@ impl Syntax {
     }
 }
 
-/// Writes JSON to standard output.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Outcome> {
-    print_as(Syntax::Json, write)
+/// Writes JSON text to the file of `-o`, or else to standard output. The file is guarded too: it may be a stream.
+pub fn write_json(file: Option<&Path>, json: &[u8]) -> Result<Outcome> {
+    let Some(path) = file else { return print_as(Syntax::Json, |out| out.write_all(json)) };
+    save::atomically(path, |file| guarded(Syntax::Json, file, |out| out.write_all(json)))?;
+    Ok(Outcome::Clean)
 }
 
 /// Writes a value to standard output as indented JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Result<Outcome> {
-    print(|out| {
+    print_as(Syntax::Json, |out| {
         serde_json::to_writer_pretty(&mut *out, value)?;
         writeln!(out)
     })
@@ -74,8 +78,8 @@ fn printed(result: io::Result<()>) -> Result<Outcome> {
     }
 }
 
-/// Passes what `write` writes on to `out`, with every marker broken. `-o` needs this too, as it may name a stream.
-pub fn guarded(
+/// Passes what `write` writes on to `out`, with every marker broken.
+fn guarded(
     syntax: Syntax,
     out: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
