@@ -16,8 +16,9 @@ const ANY: &str = "have the program write the whole value as JSON";
 
 /// What Node prints for a value past its depth.
 const NODE_MARKS: [&str; 3] = ["[Object", "[Array]", "[Circular"];
-/// How the strings begin that PowerShell writes for a value past its depth.
-const POWERSHELL_MARKS: [&str; 3] = ["@{", "System.Object[]", "System.Collections."];
+/// What PowerShell writes for a list or a table past its depth. For an object it writes `@{key=value}`.
+const POWERSHELL_MARKS: [&str; 3] =
+    ["System.Object[]", "System.Collections.Hashtable", "System.Collections.Specialized.OrderedDictionary"];
 /// Keywords whose strings may say anything, a .NET type's name included.
 const FREE_TEXT: Keywords = {
     use Keyword::*;
@@ -60,7 +61,8 @@ pub(super) fn inside<'a>(
 ) -> Option<Failure> {
     // Searching the text is much quicker than walking every tool of a large list.
     let has = |part: &str| memmem::find(reader.text.as_bytes(), part.as_bytes()).is_some();
-    if !(has("@{") || has("\"System.") || (format != Format::Json && has(" truncated"))) {
+    let has_object = memchr::memchr_iter(b'@', reader.text.as_bytes()).any(|at| reader.text[at..].starts_with("@{"));
+    if !(has_object || has("\"System.") || (format != Format::Json && has(" truncated"))) {
         return None;
     }
     let (at, remedy) = values.find_map(|value| first_mark(value, false))?;
@@ -70,7 +72,8 @@ pub(super) fn inside<'a>(
 fn first_mark(value: Json<'_>, is_free_text: bool) -> Option<(Origin, &'static str)> {
     let is_logged = |text: &str| text.contains(" truncated") && LOGGER_MARK.is_match(text);
     if let Some(text) = value.as_str() {
-        if !is_free_text && POWERSHELL_MARKS.iter().any(|mark| text.starts_with(mark)) {
+        let is_object = text.starts_with("@{") && text.contains('=') && text.ends_with('}');
+        if !is_free_text && (is_object || POWERSHELL_MARKS.contains(&text)) {
             return Some((value.at, POWERSHELL));
         }
         return is_logged(text).then_some((value.at, LOGGER));

@@ -109,18 +109,18 @@ impl<'a> Entry<'a> {
     pub fn kind(&self, is_keyed: bool) -> ToolKind {
         let has_name = self.name.is_some() || is_keyed;
         let has_schema = self.schema_member().is_some();
-        let is_declared = self.tag().is_none() || self.is_tagged("function") || self.is_tagged("custom");
+        let is_declared = || self.tag().is_none() || self.is_tagged("function") || self.is_tagged("custom");
         if !self.whole.is_object() {
             ToolKind::Malformed("it is not an object")
         } else if !matches!(self.arguments, Arguments::InPlace(_)) && is_bare_schema(self.body()) {
             ToolKind::Malformed("it is a schema with no tool around it")
-        } else if !(is_declared || has_name && has_schema) || (!has_name && self.built_in_member().is_some()) {
+        } else if !((has_name && has_schema) || is_declared()) || (!has_name && self.built_in_member().is_some()) {
             ToolKind::BuiltIn
         } else if !has_name {
             ToolKind::Malformed("it has no name")
         } else if matches!(self.arguments, Arguments::Unclear) {
             ToolKind::Malformed("its arguments are not given as one JSON Schema; put that under `inputSchema`")
-        } else if self.is_tagged("custom") && !has_schema {
+        } else if !has_schema && self.is_tagged("custom") {
             ToolKind::Custom
         } else {
             ToolKind::Function
@@ -190,8 +190,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 fn known_wrapper<'a>(layer: Json<'a>) -> Option<&'a Member<'a>> {
     let wrapper = layer.members().iter().find(|member| member.value.is_object() && WRAPPERS.has(member.key))?;
     let is_whole_tool = NAMES.find_text(layer).is_some() && SCHEMAS.find(layer).is_some();
-    let wraps_schema = SCHEMAS.find(wrapper.value).is_some();
-    (wraps_schema || !is_whole_tool).then_some(wrapper)
+    (!is_whole_tool || SCHEMAS.find(wrapper.value).is_some()).then_some(wrapper)
 }
 
 /// The one member of a nameless object that leads to a tool within so many `levels`.
@@ -227,7 +226,7 @@ fn arguments_in<'a>(member: &'a Member<'a>, levels: usize) -> Arguments<'a> {
         Kind::String(text) => text.is_empty() || !is_argument_key(member.key),
         Kind::Null | Kind::Bool(_) | Kind::Number(_) => true,
     };
-    if is_empty || is_other_field(member.key) {
+    if is_empty || is_list(member) || is_other_field(member.key) {
         return Arguments::None;
     }
     let says_arguments = is_argument_key(member.key) || SCHEMA_WRAPPERS.has(member.key);

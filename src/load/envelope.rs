@@ -35,23 +35,35 @@ pub(super) const CHOICES: Keys = Keys(&["toolChoice"]);
 #[derive(Clone, Copy)]
 pub(super) struct Keys(pub &'static [&'static str]);
 
+// These run for every tool of a large list, so they are inlined, and the usual spellings are tried first.
 impl Keys {
+    #[inline(always)]
     pub fn has(self, key: &str) -> bool {
-        self.0.iter().any(|known| is_same_key(known, key))
+        self.has_exactly(key) || self.0.iter().any(|known| is_same_key(known, key))
     }
 
+    #[inline(always)]
     pub fn has_exactly(self, key: &str) -> bool {
         self.0.contains(&key)
     }
 
     /// The member of `object` with one of these keys. A null is a field that was not set.
+    #[inline(always)]
     pub fn find<'a>(self, object: Json<'a>) -> Option<&'a Member<'a>> {
-        let set = || object.members().iter().filter(|member| !member.value.is_null());
-        let exact = self.0.iter().find_map(|known| set().find(|member| member.key == *known));
-        exact.or_else(|| self.0.iter().find_map(|known| set().find(|member| is_same_key(known, member.key))))
+        for known in self.0 {
+            for member in object.members() {
+                if member.key == *known && !member.value.is_null() {
+                    return Some(member);
+                }
+            }
+        }
+        let is_set_with_key =
+            |member: &&Member| self.0.iter().any(|known| is_same_key(known, member.key)) && !member.value.is_null();
+        object.members().iter().find(is_set_with_key)
     }
 
     /// The same, where its value is a string.
+    #[inline(always)]
     pub fn find_text<'a>(self, object: Json<'a>) -> Option<&'a Member<'a>> {
         self.find(object).filter(|member| member.value.as_str().is_some())
     }
@@ -62,7 +74,11 @@ pub(super) fn letters(key: &str) -> impl Iterator<Item = char> {
     key.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase())
 }
 
+#[inline(always)]
 pub(super) fn is_same_key(known: &str, key: &str) -> bool {
-    let initial = |key: &str| key.as_bytes().first().map(u8::to_ascii_lowercase);
-    initial(known) == initial(key) && letters(known).eq(letters(key))
+    let is_same = |one: Option<&u8>, other: Option<&u8>| one.zip(other).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    let (one, other) = (known.as_bytes(), key.as_bytes());
+    is_same(one.first(), other.first())
+        && is_same(one.last(), other.last())
+        && (known == key || letters(known).eq(letters(key)))
 }

@@ -32,7 +32,7 @@ fn read(name: &str, reader: impl Read, expected: u64) -> Result<Source, LoadErro
     }
     let mut bytes = Vec::with_capacity(expected as usize);
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
-    Source::decode(name, &bytes)
+    Source::decode_owned(name, bytes)
 }
 
 fn open_file(path: &Path) -> Result<Catalog, LoadError> {

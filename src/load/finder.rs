@@ -96,8 +96,15 @@ impl<'r, 'a> Finder<'r, 'a> {
     /// Every entry of one list is a tool, but a definition that another list repeats counts once.
     pub fn finish(mut self) -> Vec<Definition<'a>> {
         if self.found.first().map(|first| first.list) != self.found.last().map(|last| last.list) {
+            let mut uses_of_name: FxHashMap<&str, usize> = FxHashMap::default();
+            for found in &self.found {
+                *uses_of_name.entry(found.definition.name).or_default() += 1;
+            }
             let mut first_seen = FxHashMap::default();
             self.found.retain(|Found { list, definition: tool }| {
+                if uses_of_name[tool.name] == 1 {
+                    return true;
+                }
                 let description = tool.description.map(|member| member.value.fingerprint());
                 let meaning = (tool.name, description, tool.schema.unwrap_or(tool.entry).fingerprint());
                 let (first_list, namespaces) = first_seen.entry(meaning).or_insert((*list, FxHashSet::default()));
@@ -218,6 +225,7 @@ impl<'r, 'a> Finder<'r, 'a> {
 
     fn list(&mut self, entries: &[Json<'a>]) {
         self.list += 1;
+        self.found.reserve(entries.len());
         self.entries(entries, Context::default());
     }
 
@@ -230,7 +238,7 @@ impl<'r, 'a> Finder<'r, 'a> {
     /// One entry of a list, or the value of `key` where tools are keyed by name.
     fn entry(&mut self, value: Json<'a>, key: Option<&Member<'a>>, context: Context<'a>) {
         let entry = Entry::listed(value);
-        let is_whole_tool = entry.name.is_some() && entry.schema_member().is_some_and(|own| SCHEMAS.has(own.key));
+        let is_whole_tool = entry.name.is_some() && matches!(entry.arguments, Arguments::InPlace(_));
         if !is_whole_tool && self.group(&entry, context) {
             return;
         }

@@ -7,7 +7,7 @@ use super::ToolKind;
 use super::entry::{Arguments, Entry, is_argument_list, is_schema};
 use super::envelope::{SCHEMA_WRAPPERS, TAG, is_same_key};
 use super::reader::Reader;
-use crate::json::{Json, Keywords, Kind, Member, Origin};
+use crate::json::{Json, Keyword, Keywords, Kind, Member, Origin};
 use crate::schema::walk;
 
 /// The schema of a custom tool, which takes free text.
@@ -160,11 +160,14 @@ impl<'a> Reader<'a> {
     /// The members of an entry besides its type, name, description and schema.
     fn fields(&self, entry: &Entry<'a>) -> &'a [Member<'a>] {
         let parts = [entry.name, entry.description, entry.schema_member()];
+        let parts = parts.map(|part| part.map_or(std::ptr::null(), std::ptr::from_ref));
         let mut fields = bumpalo::collections::Vec::new_in(self.parser.arena);
-        for member in entry.layers().flat_map(Json::members) {
-            let is_part = parts.iter().flatten().any(|part| std::ptr::eq(*part, member));
-            if !is_part && !entry.is_wrapper(member) && !TAG.has(member.key) && !member.value.is_null() {
-                fields.push(*member);
+        for layer in entry.layers() {
+            for member in layer.members() {
+                let is_part = parts.contains(&std::ptr::from_ref(member)) || entry.is_wrapper(member);
+                if !is_part && !TAG.has(member.key) && !member.value.is_null() {
+                    fields.push(*member);
+                }
             }
         }
         fields.into_bump_slice()
@@ -235,7 +238,7 @@ fn fault_of(schema: Json<'_>) -> Option<&'static str> {
     let is_miscased = |member: &Member| is_same_key("properties", member.key) && member.value.is_object();
     if !schema.is_object() && !schema.is_true() {
         Some("its schema is not an object")
-    } else if schema.get("properties").is_none() && schema.members().iter().any(is_miscased) {
+    } else if !schema.has(Keyword::Properties) && schema.members().iter().any(is_miscased) {
         Some("its schema's keywords are in another letter case than JSON Schema's, as in `Properties`")
     } else {
         None

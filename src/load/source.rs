@@ -95,6 +95,15 @@ impl Source {
         Ok(source)
     }
 
+    /// The same for bytes that are ours. Plain UTF-8 becomes the text as it is, which spares a large file a copy.
+    pub(super) fn decode_owned(name: &str, bytes: Vec<u8>) -> Result<Self, LoadError> {
+        match String::from_utf8(bytes) {
+            Ok(text) if text.len() <= MAX_BYTES && !text.starts_with('\u{feff}') => Ok(Self::new(name, text)),
+            Ok(text) => Self::decode(name, text.as_bytes()),
+            Err(error) => Self::decode(name, error.as_bytes()),
+        }
+    }
+
     /// The file's name as it was given, or what stands for it.
     pub fn name(&self) -> &str {
         &self.name

@@ -274,6 +274,9 @@ fn a_cut_that_still_parses_is_noticed() {
         let found = signatures(load(text));
         assert!(found.contains("cut short"), "{text} gave {found}");
     }
+    let only_alike = r#"{"name": "a", "description": "@{a=b}", "$type": "System.Collections.ArrayList", "inputSchema":
+        {"properties": {"x": {"type": "System.Object[]", "default": "@{a=b}"}}}}"#;
+    assert_all(&[(only_alike, "a(x)")]);
 }
 
 #[test]
