@@ -78,7 +78,9 @@ impl<'a> Scanner<'_, 'a> {
         let closing = if is_labelled { "\n```" } else { FENCE };
         let end = self.text[start..].find(closing).map_or(self.text.len(), |length| start + length);
         let body = &self.text[start..end];
-        if !is_labelled && !(language.is_empty() && has_block_key(body, NAMES) && has_block_key(body, SCHEMAS)) {
+        let is_yaml =
+            is_labelled || (language.is_empty() && has_block_key(body, NAMES) && has_block_key(body, SCHEMAS));
+        if !is_yaml {
             return Ok(None);
         }
         self.pieces.extend(yaml::pieces(self.reader, start..end)?);

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Arguments, Entry, is_bare_schema, is_list, list_in};
 use super::envelope::{
-    CACHE_POINT, CHOICES, DECLARATIONS, Keys, LISTS, RESPONSE_FORMATS, SCHEMAS, WRAPPERS, is_same_key,
+    CACHE_POINT, CHOICES, DECLARATIONS, DESCRIPTIONS, Keys, LISTS, NAMES, RESPONSE_FORMATS, SCHEMAS, WRAPPERS,
+    is_same_key,
 };
 use super::reader::{Failure, PassedOver, Piece, Reader, Reason};
 use super::{Definition, Format, ToolKind, embedded};
@@ -117,7 +118,7 @@ impl<'r, 'a> Finder<'r, 'a> {
 
     fn top(&mut self, value: Json<'a>) {
         let is_entry = |item: &Json| Entry::loose(*item).may_be_tool() || declarations(*item).is_some();
-        if !is_bare_schema(value) && Entry::loose(value).may_be_tool() {
+        if has_key(value, &[NAMES, WRAPPERS]) && !is_bare_schema(value) && Entry::loose(value).may_be_tool() {
             self.list(&[value]);
         } else if value.items().iter().any(is_entry) {
             self.list(value.items());
@@ -134,7 +135,7 @@ impl<'r, 'a> Finder<'r, 'a> {
             self.search_string(value, key);
         } else if is_bare_schema(value) {
             self.mention_schemas(value, key);
-        } else if is_tool_or_nameless(&Entry::loose(value)) {
+        } else if is_tool_or_nameless(value) {
             self.list(&[value]);
         } else {
             self.search_members(value, key);
@@ -143,7 +144,7 @@ impl<'r, 'a> Finder<'r, 'a> {
 
     /// Beside one sure tool, whatever has a name is a tool too.
     fn search_items(&mut self, items: &[Json<'a>], key: &'a str) {
-        let has_tool = items.iter().any(|item| item.is_object() && Entry::loose(*item).is_tool());
+        let has_tool = items.iter().any(|item| has_key(*item, &[NAMES, WRAPPERS]) && Entry::loose(*item).is_tool());
         let (entries, others): (Vec<_>, Vec<_>) =
             items.iter().partition(|item| has_tool && Entry::loose(**item).name.is_some());
         self.list(&entries);
@@ -190,7 +191,10 @@ impl<'r, 'a> Finder<'r, 'a> {
         if !self.read_strings.insert(text.as_ptr().addr()) {
             return;
         }
-        let pieces = match embedded::pieces(&mut Reader::new(self.reader.parser.arena, text)) {
+        let mut inner = Reader { aliased: self.reader.aliased, ..Reader::new(self.reader.parser.arena, text) };
+        let read = embedded::pieces(&mut inner);
+        self.reader.aliased = inner.aliased;
+        let pieces = match read {
             Ok(pieces) => pieces,
             Err(failure) => {
                 let offset = Some(self.reader.offset(string.at));
@@ -292,15 +296,26 @@ fn holds_tool(list: Json<'_>) -> bool {
     list.items().iter().any(|item| Entry::loose(*item).may_be_tool())
 }
 
+/// Rules out most objects of a large file without taking them apart.
+fn has_key(object: Json<'_>, sets: &[Keys]) -> bool {
+    sets.iter().any(|keys| object.members().iter().any(|member| keys.has(member.key)))
+}
+
 /// A tool's schema without a name is a broken tool, which must not go unnoticed.
-fn is_tool_or_nameless(entry: &Entry<'_>) -> bool {
+fn is_tool_or_nameless(value: Json<'_>) -> bool {
+    if !has_key(value, &[NAMES, WRAPPERS, SCHEMAS]) {
+        return false;
+    }
+    let entry = Entry::loose(value);
     let has_own_schema = || entry.layers().any(|layer| SCHEMAS.find(layer).is_some_and(|own| own.value.is_object()));
     entry.has_tool_schema() && (entry.name.is_some() || (has_own_schema() && !entry.holds_other_tools()))
 }
 
 /// Whether some key of an object is the name of a tool, as in `{"get_time": {"description": …, "parameters": …}}`.
 fn has_keyed_tool(object: Json<'_>) -> bool {
-    object.members().iter().any(|member| {
+    let mut candidates =
+        object.members().iter().filter(|member| has_key(member.value, &[DESCRIPTIONS, WRAPPERS, SCHEMAS]));
+    candidates.any(|member| {
         let Some(entry) = keyed_entry(member) else { return false };
         let is_own = entry.schema_member().is_some_and(|schema| entry.body().member(schema.key).is_some());
         let says_more_or_nothing =
@@ -315,7 +330,7 @@ fn has_only_keyed_tools(object: Json<'_>) -> bool {
         entry.name.is_some() || entry.description.is_some() || !matches!(entry.arguments, Arguments::None)
     };
     let mut objects = object.members().iter().filter(|member| member.value.is_object());
-    objects.all(|member| keyed_entry(member).is_some_and(says_something)) && has_keyed_tool(object)
+    has_keyed_tool(object) && objects.all(|member| keyed_entry(member).is_some_and(says_something))
 }
 
 /// The value of a member, unless something speaks against its key being a tool's name.

@@ -109,13 +109,13 @@ fn embedded_unless_yaml<'a>(
     as_yaml: &Result<Vec<Piece<'a>>, Failure>,
 ) -> Result<Option<Vec<Piece<'a>>>, Failure> {
     let text = reader.text;
-    let has_tool_keys = [LISTS, SCHEMAS, BLOCK_KEYS].into_iter().any(|keys| has_block_key(text, keys));
+    let has_tool_keys = || [LISTS, SCHEMAS, BLOCK_KEYS].into_iter().any(|keys| has_block_key(text, keys));
     let yaml_has_tools = as_yaml.as_deref().is_ok_and(any_recognised);
     let pieces = match embedded::pieces(reader) {
         Ok(pieces) => pieces,
         Err(failure) => {
             let is_cut_short = matches!(failure.clone().with_likely_cause(text).kind, LoadErrorKind::CutShort { .. });
-            let is_flow_yaml = yaml_has_tools && (has_tool_keys || has_unquoted_name(text));
+            let is_flow_yaml = yaml_has_tools && (has_tool_keys() || has_unquoted_name(text));
             let has_block_tool = has_block_key(text, SCHEMAS) && has_block_key(text, BLOCK_KEYS);
             let is_broken_yaml = as_yaml.is_err() && (has_block_tool || text.lines().next() == Some("---"));
             return if (is_flow_yaml || is_broken_yaml) && !is_cut_short { Ok(None) } else { Err(failure) };
@@ -128,7 +128,7 @@ fn embedded_unless_yaml<'a>(
     match as_yaml {
         Ok(_) if yaml_has_tools => Ok(None),
         _ if quotes_tools => Ok(Some(pieces)),
-        Err(failure) if failure.is_limit() || has_tool_keys => Ok(None),
+        Err(failure) if failure.is_limit() || has_tool_keys() => Ok(None),
         _ if !pieces.is_empty() => Ok(Some(pieces)),
         Ok(documents) if documents.iter().any(|piece| piece.value.as_str().is_none()) => Ok(None),
         _ => Err(Failure::at(text.len() - text.trim_start().len(), LoadErrorKind::UnknownFormat)),

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::{LoadErrorKind, cut_short, literal};
+use super::{LoadErrorKind, cut_short, literal, yaml};
 use crate::json::{Json, Origin, ParseError, Parser, Syntax};
 
 /// Why a source cannot be read, and at which byte.
@@ -107,11 +107,19 @@ pub(super) struct Reader<'a> {
     /// The offset in the text that each such origin points at.
     pub stand_ins: Vec<u32>,
     pub passed_over: Vec<PassedOver<'a>>,
+    /// What YAML's aliases have added. One limit covers all the blocks of a source.
+    pub aliased: yaml::Weight,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(arena: &'a Bump, text: &'a str) -> Self {
-        Self { text, parser: Parser::new(arena), stand_ins: Vec::new(), passed_over: Vec::new() }
+        Self {
+            text,
+            parser: Parser::new(arena),
+            stand_ins: Vec::new(),
+            passed_over: Vec::new(),
+            aliased: yaml::Weight::default(),
+        }
     }
 
     pub fn offset(&self, at: Origin) -> usize {

@@ -16,7 +16,7 @@ const NO_ANCHOR: usize = 0;
 
 /// What a node amounts to once its aliases are written out.
 #[derive(Clone, Copy, Default)]
-struct Weight {
+pub(super) struct Weight {
     values: usize,
     bytes: usize,
     depth: usize,
@@ -58,7 +58,7 @@ struct Builder<'a> {
 
 /// The documents in a part of the reader's text.
 pub(super) fn pieces<'a>(reader: &mut Reader<'a>, part: Range<usize>) -> Result<Vec<Piece<'a>>, Failure> {
-    let mut builder = Builder::default();
+    let mut builder = Builder { aliased: reader.aliased, ..Builder::default() };
     for event in granit_parser::Parser::new_from_str(&reader.text[part.clone()]) {
         let (event, span) = event.map_err(|error| {
             let cause = match error.kind() {
@@ -70,6 +70,7 @@ pub(super) fn pieces<'a>(reader: &mut Reader<'a>, part: Range<usize>) -> Result<
         let at = Origin::new(part.start + span.start.byte_offset().unwrap_or(0));
         builder.take(&mut reader.parser, event, at).map_err(|error| Failure::new("YAML", error))?;
     }
+    reader.aliased = builder.aliased;
     Ok(builder.documents.into_iter().map(|document| Piece::whole(reader.distinct(document, None))).collect())
 }
 

@@ -145,6 +145,14 @@ fn bad_input_names_its_cause_and_place() {
 }
 
 #[test]
+fn the_aliases_of_all_blocks_share_one_limit() {
+    let levels: String = (1..6).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9))).collect();
+    let block = format!("```yaml\na0: &a0 x\n{levels}tools: [{{name: a}}]\n```\n");
+    assert_eq!(load(&block).unwrap().tools().len(), 1);
+    assert!(matches!(load(&block.repeat(20)).err().unwrap().kind, LoadErrorKind::TooManyAliases));
+}
+
+#[test]
 fn an_edit_replaces_only_its_schema() {
     let folder = tempfile::tempdir().unwrap();
     let (path, text) = (
