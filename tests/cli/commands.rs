@@ -210,6 +210,14 @@ fn a_comparison_of_folders_names_each_tools_own_file() {
 }
 
 #[test]
+fn the_tree_diff_shows_what_every_merged_part_lost() {
+    let scratch = Scratch::new();
+    let parts: Vec<_> = (0..20).map(|index| json!({format!("x-{index}"): 1, "encrypted": true})).collect();
+    scratch.write("t.json", &json!({"name": "t", "inputSchema": {"type": "object", "allOf": parts}}).to_string());
+    assert_eq!(scratch.run("diff t.json --to anthropic").out.matches("− encrypted: true").count(), 20);
+}
+
+#[test]
 fn call_restores_and_validates() {
     let call = |arguments| {
         Scratch::new().piped(
