@@ -236,10 +236,15 @@ fn a_captured_request_opens() {
     window.click("Connect");
     window.click("Start listening");
     window.click("Copy");
-    let body = r#"{"tools": [{"name": "caught", "input_schema": {}}]}"#;
-    let mut stream =
-        std::net::TcpStream::connect(window.copied.as_ref().unwrap().trim_start_matches("http://")).unwrap();
-    write!(stream, "POST /v1/messages HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    let address = window.copied.as_ref().unwrap().trim_start_matches("http://").to_owned();
+    let post = |body: &str| {
+        let mut stream = std::net::TcpStream::connect(&address).unwrap();
+        write!(stream, "POST /v1/messages HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        stream
+    };
+    let _first = post("{}");
+    window.see("A request was turned away: the request holds no tools");
+    let _second = post(r#"{"tools": [{"name": "caught", "input_schema": {}}]}"#);
     window.see("caught, exact");
 }
 

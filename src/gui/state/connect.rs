@@ -1,10 +1,11 @@
 //! What is entered to reach an MCP server, and the listener that captures a client's request.
 
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use super::jobs::{Task, Workers};
+use super::jobs::{Stopped, Task, Workers};
 use super::loaded::Use;
-use crate::live::Capture;
+use crate::live::{Capture, Refusal};
 use crate::{Catalog, Server};
 
 /// How long the listener waits before it looks whether it is still needed.
@@ -24,6 +25,7 @@ pub struct Connect {
     pub has_focused: bool,
     /// Dropping the task stops the listener.
     listening: Option<Task<Catalog>>,
+    refusals: Option<Receiver<Refusal>>,
     base_url: String,
 }
 
@@ -36,6 +38,7 @@ impl Connect {
             problem: None,
             has_focused: false,
             listening: None,
+            refusals: None,
             base_url: String::new(),
         }
     }
@@ -62,11 +65,19 @@ impl Connect {
             }
         };
         self.base_url = capture.base_url();
+        let (refusals, received) = mpsc::channel();
+        self.refusals = Some(received);
+        let context = workers.context().clone();
         self.listening = Some(workers.spawn(move |progress| {
             loop {
                 progress.check()?;
-                if let Some((_, catalog)) = capture.wait(LISTENER_TURN) {
-                    return Ok(catalog);
+                match capture.receive(LISTENER_TURN) {
+                    Some(Ok((_, catalog))) => return Ok(catalog),
+                    Some(Err(refusal)) => {
+                        refusals.send(refusal).map_err(|_| Stopped)?;
+                        context.request_repaint();
+                    }
+                    None => {}
                 }
             }
         }));
@@ -77,7 +88,11 @@ impl Connect {
         self.listening.is_some().then_some(&self.base_url)
     }
 
+    /// The tools, once a request had some. Until then `problem` says why the last one was turned away.
     pub fn take_captured(&mut self) -> Option<Catalog> {
+        if let Some(refusal) = self.refusals.as_ref().and_then(|refusals| refusals.try_iter().last()) {
+            self.problem = Some(format!("A request was turned away: {refusal}."));
+        }
         Task::finished(&mut self.listening)
     }
 }

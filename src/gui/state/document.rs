@@ -1,7 +1,7 @@
 //! The tools that are open, and the edits made to them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::derived::Shared;
@@ -144,12 +144,9 @@ impl Document {
         }
     }
 
-    /// The files that the tools came from.
+    /// The files that were read.
     pub fn source_paths(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> =
-            self.catalog.tools().iter().filter_map(|tool| tool.base().unwrap_or(tool).source().path()).collect();
-        paths.dedup();
-        paths.into_iter().map(Path::to_owned).collect()
+        self.catalog.paths().to_vec()
     }
 
     /// Takes in a finished parse, cancels one whose text has been typed over, and starts the next that is due.
