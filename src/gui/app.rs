@@ -39,7 +39,8 @@ impl App {
         self.state.remembered.save_now();
     }
 
-    pub(super) fn first_size(&self) -> egui::Vec2 {
+    /// The size to open with. It holds until the first frame.
+    pub fn first_size(&self) -> egui::Vec2 {
         self.state.remembered.settings().size.into()
     }
 

@@ -20,7 +20,7 @@ fn edited(name: &str, text: &str) -> Window {
 #[test]
 fn half_typed_json_keeps_the_last_good_result_and_undo_works() {
     let mut window = edited("t.json", FILE);
-    (0..12).for_each(|_| window.step());
+    window.steps(12);
     window.fill("Schema text", "{\n  \"type\": oops");
     window.see("Line 3, column 11");
     assert!(window.shows("\"fresh\""));

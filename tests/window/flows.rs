@@ -193,7 +193,9 @@ fn several_targets_export_to_a_file_each_and_say_what_needs_restoring() {
 fn a_report_is_saved_and_an_existing_file_is_replaced_only_on_request() {
     let mut window = Window::tour();
     std::fs::write(window.path("report.md"), "before").unwrap();
-    ["Menu", "Save a report", "Markdown"].into_iter().for_each(|label| window.click(label));
+    for label in ["Menu", "Save a report", "Markdown"] {
+        window.click(label);
+    }
     window.type_path("report.md");
     window.see("already exists");
     assert_eq!(window.read("report.md"), "before");
@@ -249,35 +251,21 @@ fn a_captured_request_opens() {
 }
 
 #[test]
-fn choices_are_remembered_and_damaged_settings_are_not_fatal() {
-    let mut window = Window::tour();
-    std::fs::write(window.path("mine.toml"), "format = 1\nid = \"mine\"\nextends = \"openai\"\n").unwrap();
-    window.press(Modifiers::COMMAND, Key::Comma);
-    window.click("Ollama");
-    window.click("Add a provider…");
-    window.type_path("mine.toml");
-    window.see("Sent to mine");
-    window.until("the workers", |window| !window.harness.state().as_ref().unwrap().is_busy());
-    window.harness.state_mut().as_mut().unwrap().remember();
-    let stored = window.read("settings/settings.json");
-    assert!(stored.contains("\"ollama\"") && !stored.contains("send_report"));
-
-    let mut window = Window::start(window.folder, Vec::new());
-    window.click(&window.path("tour.json").display().to_string());
-    window.see("Sent to mine");
-    window.until("the workers", |window| !window.harness.state().as_ref().unwrap().is_busy());
-    std::fs::write(window.path("settings/settings.json"), "{\"size\": [").unwrap();
-    let tour = window.path("tour.json");
-    Window::start(window.folder, vec![tour]).see("Sent to Gemini");
-}
-
-#[test]
 fn an_idle_window_asks_for_no_frame() {
     let mut window = Window::tour();
     window.see("tokens (estimate)");
-    window.until("rest", |window| {
-        !window.harness.state().as_ref().unwrap().is_busy() && !window.harness.ctx.has_requested_repaint()
-    });
+    window.until("rest", |window| !window.is_busy() && !window.harness.ctx.has_requested_repaint());
     window.step();
     assert!(!window.harness.ctx.has_requested_repaint());
+}
+
+#[test]
+fn closing_the_dialog_stops_its_listener() {
+    let mut window = Window::with(&[]);
+    window.click("Connect");
+    window.click("Start listening");
+    window.see("Listening");
+    assert!(window.is_busy());
+    window.escape_from("Listening");
+    window.until("the listener to stop", |window| !window.is_busy());
 }

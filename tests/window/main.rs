@@ -3,31 +3,45 @@
 
 mod editing;
 mod flows;
+mod keys;
+mod random;
+mod settings;
 
+use std::cell::Cell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use egui::{Key, Modifiers, OutputCommand};
+use egui::{Event, Key, Modifiers, OutputCommand, Role, Theme, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use toolprism::gui::{App, Launch};
 
 const TOUR: &str = include_str!("../../samples/tour.json");
+const SIZE: Vec2 = vec2(1440.0, 900.0);
 const PATIENCE: Duration = Duration::from_secs(60);
+
+fn is_field(node: &Node) -> bool {
+    matches!(node.accesskit_node().role(), Role::TextInput | Role::MultilineTextInput | Role::PasswordInput)
+}
 
 struct Window {
     harness: Harness<'static, Option<App>>,
     folder: tempfile::TempDir,
     copied: Option<String>,
+    first_size: Vec2,
 }
 
 impl Window {
     /// A window on these files, which are written into a scratch folder first.
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
         let paths = files.iter().map(|(name, _)| folder.path().join(name)).collect();
-        Self::start(folder, paths)
+        let settings = folder.path().join("settings/settings.json");
+        Self::start(folder, paths, settings)
     }
 
     fn tour() -> Self {
@@ -36,19 +50,17 @@ impl Window {
         window
     }
 
-    fn start(folder: tempfile::TempDir, files: Vec<PathBuf>) -> Self {
-        let mut launch = Some(Launch {
-            files,
-            settings_path: Some(folder.path().join("settings/settings.json")),
-            ..Launch::default()
-        });
+    fn start(folder: tempfile::TempDir, files: Vec<PathBuf>, settings: PathBuf) -> Self {
+        let mut launch = Some(Launch { files, settings_path: Some(settings), ..Launch::default() });
+        let first_size = Rc::new(Cell::new(Vec2::ZERO));
+        let asked_size = first_size.clone();
         // Fonts are ready one frame after the app installs them.
         let draw = move |ui: &mut egui::Ui, app: &mut Option<App>| match launch.take() {
-            Some(launch) => *app = Some(App::new(ui.ctx(), launch)),
+            Some(launch) => asked_size.set(app.insert(App::new(ui.ctx(), launch)).first_size()),
             None => app.as_mut().unwrap().frame(ui),
         };
-        let harness = Harness::builder().with_size([1440.0, 900.0]).allow_missing_glyphs().build_ui_state(draw, None);
-        Self { harness, folder, copied: None }
+        let harness = Harness::builder().with_size(SIZE).allow_missing_glyphs().build_ui_state(draw, None);
+        Self { harness, folder, copied: None, first_size: first_size.get() }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -66,6 +78,42 @@ impl Window {
                 self.copied = Some(text.clone());
             }
         }
+    }
+
+    fn steps(&mut self, count: usize) {
+        for _ in 0..count {
+            self.step();
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.harness.state().as_ref().unwrap().is_busy()
+    }
+
+    /// Waits until the jobs have ended, and so have those that their results start.
+    fn settle(&mut self) {
+        let started = Instant::now();
+        let mut idle_frames = 0;
+        while idle_frames < 2 {
+            let was_busy = self.is_busy();
+            while self.is_busy() {
+                assert!(started.elapsed() < PATIENCE, "a job does not end");
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            self.step();
+            idle_frames = if was_busy || self.is_busy() { 0 } else { idle_frames + 1 };
+        }
+    }
+
+    /// `None` where the window follows the system.
+    fn theme_chosen(&mut self) -> Option<Theme> {
+        let mut themes = Vec::new();
+        for system in [Theme::Light, Theme::Dark] {
+            self.harness.input_mut().system_theme = Some(system);
+            self.step();
+            themes.push(self.harness.ctx.theme());
+        }
+        (themes[0] == themes[1]).then_some(themes[0])
     }
 
     fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
@@ -88,7 +136,7 @@ impl Window {
     /// Waits until something whose label contains `text` is on show, and has found its place.
     fn see(&mut self, text: &str) {
         self.until(text, |window| window.shows(text));
-        (0..3).for_each(|_| self.step());
+        self.steps(3);
     }
 
     fn node<'w>(&'w self, text: &'w str) -> Node<'w> {
@@ -103,7 +151,7 @@ impl Window {
         self.see(text);
         self.until(text, |window| !window.node(text).accesskit_node().is_disabled());
         self.node(text).click();
-        (0..2).for_each(|_| self.step());
+        self.steps(2);
     }
 
     fn is_selected(&self, text: &str) -> bool {
@@ -113,22 +161,45 @@ impl Window {
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        (0..2).for_each(|_| self.step());
+        self.hold(modifiers, key);
+        self.release(key);
+        self.step();
+    }
+
+    /// One frame in which the key goes down.
+    fn hold(&mut self, modifiers: Modifiers, key: Key) {
+        let down = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        self.harness.input_mut().events.extend([Event::ModifiersChanged(modifiers), down]);
+        self.step();
+    }
+
+    fn release(&mut self, key: Key) {
+        let modifiers = Modifiers::NONE;
+        let up = Event::Key { key, physical_key: None, pressed: false, repeat: false, modifiers };
+        self.harness.input_mut().events.extend([up, Event::ModifiersChanged(modifiers)]);
+        self.step();
+    }
+
+    /// Presses Escape, which must take `text` away.
+    fn escape_from(&mut self, text: &str) {
+        assert!(self.shows(text), "{text} is not on show");
+        self.press(Modifiers::NONE, Key::Escape);
+        assert!(!self.shows(text), "{text} is still on show");
+    }
+
+    fn field<'w>(&'w self, name: &'w str) -> Node<'w> {
+        self.harness.query_all_by_label(name).find(is_field).unwrap()
     }
 
     /// Replaces the text of a field.
     fn fill(&mut self, name: &str, text: &str) {
-        let is_field = |node: &Node| {
-            matches!(node.accesskit_node().role(), egui::Role::TextInput | egui::Role::MultilineTextInput)
-        };
         self.until(name, |window| window.harness.query_all_by_label(name).any(|node| is_field(&node)));
-        (0..3).for_each(|_| self.step());
-        self.harness.query_all_by_label(name).find(is_field).unwrap().focus();
+        self.steps(3);
+        self.field(name).focus();
         self.step();
         self.press(Modifiers::COMMAND, Key::A);
-        self.harness.event(egui::Event::Paste(text.to_owned()));
-        (0..2).for_each(|_| self.step());
+        self.harness.event(Event::Paste(text.to_owned()));
+        self.steps(2);
     }
 
     fn type_path(&mut self, name: &str) {
