@@ -5,7 +5,7 @@
 //! as from `{'timeout': NOT_GIVEN, 'tools': […]}`. Each byte is read a bounded number of times.
 
 use super::entry::{Entry, is_bare_schema};
-use super::envelope::{LISTS, NAMES, SCHEMAS, WRAPPERS, is_same_key};
+use super::envelope::{DESCRIPTIONS, LISTS, NAMES, SCHEMAS, WRAPPERS, is_same_key};
 use super::formats::{begins_as_json, has_block_key};
 use super::reader::{Failure, Piece, Reader};
 use super::{LoadErrorKind, cut_short, literal, yaml};
@@ -20,7 +20,10 @@ struct Broken {
     failure: Failure,
     /// Where its brackets close, as far as that can be told.
     end: usize,
+    /// Whether it is written as JSON is and was not cut short, so that a name and a description make it a tool.
+    is_data: bool,
     has_name: bool,
+    has_description: bool,
 }
 
 struct Scanner<'r, 'a> {
@@ -102,12 +105,14 @@ impl<'a> Scanner<'_, 'a> {
             return Ok(if begins_fields && at >= self.fields_tried { self.fields(at - key.len()) } else { None });
         };
         broken.has_name |= NAMES.has(key);
+        broken.has_description |= DESCRIPTIONS.has(key);
+        let is_described = broken.is_data && broken.has_name && broken.has_description;
         let is_schema = if is_same_key("parameters", key) {
             broken.has_name || value.starts_with('{')
         } else {
             SCHEMAS.has(key) || (key == "properties" && value.starts_with('{'))
         };
-        if is_schema { Err(broken.failure.clone()) } else { Ok(None) }
+        if is_schema || is_described { Err(broken.failure.clone()) } else { Ok(None) }
     }
 
     /// Pydantic prints an object as `name='a' inputSchema={…}`, with nothing around it.
@@ -154,16 +159,25 @@ impl<'a> Scanner<'_, 'a> {
         {
             return Ok(self.string(start, '\''));
         }
-        let begins_line = before.is_empty() || before.ends_with('\n');
-        let is_tool =
-            || rest.starts_with("{\"name\"") && !rest.lines().take(1).any(|line| line.contains("\"arguments\""));
-        let is_line = begins_line && (is_tool() || (self.is_json_lines && begins_as_json(rest)));
-        let is_list = LISTS.has(key) && rest.strip_prefix('[').is_some_and(|inside| !begins_with_quote(inside));
-        if failure.is_limit() || is_line || is_list || start < self.tried {
+        if failure.is_limit() || start < self.tried || self.must_parse(key, start) {
             return Err(failure);
         }
         self.enter_broken(start, failure);
         Ok(None)
+    }
+
+    /// Whether the value at `start` is a tool, a list of tools or a line of JSON Lines, judging by how it begins.
+    fn must_parse(&self, key: &str, start: usize) -> bool {
+        let (before, rest) = self.text.split_at(start);
+        if LISTS.has(key) && rest.strip_prefix('[').is_some_and(|inside| !begins_with_quote(inside)) {
+            return true;
+        }
+        if !before.is_empty() && !before.ends_with('\n') {
+            return false;
+        }
+        let line = rest.lines().next().unwrap_or_default();
+        let is_tool = line.starts_with("{\"name\"") && !line.contains("\"arguments\"");
+        is_tool || (self.is_json_lines && begins_as_json(rest))
     }
 
     fn enter_broken(&mut self, start: usize, failure: Failure) {
@@ -173,7 +187,8 @@ impl<'a> Scanner<'_, 'a> {
             Some(outer) => outer.failure = failure,
             None => {
                 let end = end_of_broken(self.text, start, self.tried);
-                self.broken = Some(Broken { failure, end, has_name: false });
+                let is_data = begins_as_json(&self.text[start..]) && cut_short::at(self.text, self.tried).is_none();
+                self.broken = Some(Broken { failure, end, is_data, has_name: false, has_description: false });
             }
         }
     }

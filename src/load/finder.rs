@@ -17,7 +17,9 @@ const MOST_NESTED_STRINGS: usize = 4;
 /// Keys whose text is said to a model or by it, wherever they stand.
 const PROMPTS: Keys = Keys(&["system", "instructions", "systemInstruction", "prompt", "description"]);
 /// Keys that hold such text in an object with a `role` or a `type`.
-const SPEECH: Keys = Keys(&["content", "text", "parts", "output", "arguments"]);
+const SPEECH: Keys = Keys(&["content", "text", "parts"]);
+/// Keys that hold a call's text or its result there, and otherwise may hold anything.
+const CALLS: Keys = Keys(&["arguments", "output"]);
 /// Keys that may hold a tool's real name, so that the key around it must not be taken for that.
 const IDENTIFIERS: Keys = Keys(&["id", "slug", "key", "toolId"]);
 
@@ -25,6 +27,12 @@ const IDENTIFIERS: Keys = Keys(&["id", "slug", "key", "toolId"]);
 struct Found<'a> {
     list: usize,
     definition: Definition<'a>,
+}
+
+/// A string that holds a broken tool.
+struct BrokenString<'a> {
+    place: PassedOver<'a>,
+    failure: Failure,
 }
 
 /// What an entry stands in.
@@ -44,8 +52,8 @@ pub(super) struct Finder<'r, 'a> {
     quoted_tools: usize,
     /// Where the strings that were read begin in memory, as YAML's aliases repeat one without limit.
     read_strings: FxHashSet<usize>,
-    /// Strings of the current value that hold a broken tool.
-    broken_strings: Vec<(PassedOver<'a>, Failure)>,
+    /// Those of the current top-level value.
+    broken_strings: Vec<BrokenString<'a>>,
 }
 
 impl<'r, 'a> Finder<'r, 'a> {
@@ -85,11 +93,11 @@ impl<'r, 'a> Finder<'r, 'a> {
         self.top(value);
         // In a request that has tools of its own, broken text in a string is only something that was said.
         let has_own_tools = self.found.len() - self.quoted_tools > unquoted_before;
-        for (string, failure) in std::mem::take(&mut self.broken_strings) {
+        for BrokenString { place, failure } in std::mem::take(&mut self.broken_strings) {
             if !has_own_tools {
                 return Err(failure);
             }
-            self.reader.passed_over.push(string);
+            self.reader.passed_over.push(place);
         }
         Ok(())
     }
@@ -170,10 +178,9 @@ impl<'r, 'a> Finder<'r, 'a> {
         self.list += 1;
         for member in others {
             let key = member.key;
-            let is_said = (PROMPTS.has(key) && !member.value.is_object()) || (is_message && SPEECH.has(key));
             if is_keyed && member.value.is_object() {
                 self.entry(member.value, Some(member), Context::default());
-            } else if is_said || RESPONSE_FORMATS.has(key) {
+            } else if is_said(member, is_message) || RESPONSE_FORMATS.has(key) {
                 self.mention_schemas(member.value, key);
             } else if !CHOICES.has(key) {
                 self.search(member.value, key);
@@ -186,7 +193,8 @@ impl<'r, 'a> Finder<'r, 'a> {
         let Some(text) = string.as_str().filter(|text| embedded::may_hold_tools(text)) else { return };
         let unread = PassedOver { key, at: string.at, reason: Reason::Schema };
         if self.string_depth == MOST_NESTED_STRINGS {
-            return self.reader.passed_over.push(unread);
+            self.reader.passed_over.push(unread);
+            return;
         }
         if !self.read_strings.insert(text.as_ptr().addr()) {
             return;
@@ -198,7 +206,9 @@ impl<'r, 'a> Finder<'r, 'a> {
             Ok(pieces) => pieces,
             Err(failure) => {
                 let offset = Some(self.reader.offset(string.at));
-                return self.broken_strings.push((unread, Failure { offset, ..failure.with_likely_cause(text) }));
+                let failure = Failure { offset, ..failure.with_likely_cause(text) };
+                self.broken_strings.push(BrokenString { place: unread, failure });
+                return;
             }
         };
         self.string_depth += 1;
@@ -213,7 +223,8 @@ impl<'r, 'a> Finder<'r, 'a> {
     fn mention_schemas(&mut self, value: Json<'a>, key: &'a str) {
         let has_structure = value.has(Keyword::Properties) || value.keywords().meets(vocabulary::COMBINATORS);
         if (has_structure && is_bare_schema(value)) || value.as_str().is_some_and(embedded::holds_schema) {
-            return self.pass_over(key, value.at, Reason::Schema);
+            self.pass_over(key, value.at, Reason::Schema);
+            return;
         }
         for member in value.members() {
             self.mention_schemas(member.value, member.key);
@@ -294,6 +305,13 @@ pub(super) fn declarations<'a>(entry: Json<'a>) -> Option<&'a Member<'a>> {
 
 fn holds_tool(list: Json<'_>) -> bool {
     list.items().iter().any(|item| Entry::loose(*item).may_be_tool())
+}
+
+/// Whether a member is a part of the conversation. Tools that are quoted there are not the request's.
+fn is_said(member: &Member<'_>, is_in_message: bool) -> bool {
+    let is_prompt = !member.value.is_object() && PROMPTS.has(member.key);
+    let is_call = member.value.as_str().is_some() && CALLS.has(member.key);
+    is_prompt || (is_in_message && (is_call || SPEECH.has(member.key)))
 }
 
 /// Rules out most objects of a large file without taking them apart.

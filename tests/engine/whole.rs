@@ -127,6 +127,7 @@ fn wrappers_and_keys_in_any_spelling_are_read() {
         (r#"{"metadata": {"name": "a"}, "spec": {"description": "d", "parameters": SCHEMA}}"#, "malformed #1"),
         (r#"{"tools": [{"name": "a"}], "calls": [{"name": "a", "parameters": {"type": "car"}}]}"#, "a()"),
         ("{\"name\": \"a\"}\n{\"name\": \"b\", \"inputSchema\": SCHEMA}", "a() b(x)"),
+        (r#"{"type": "span", "output": {"tools": [{"name": "a"}]}}"#, "a()"),
         (r#"{"tools": {"a": {"inputSchema": SCHEMA}, "b": {"description": "d"}}}"#, "a(x) b()"),
         (r#"{"a": {"name": "a", "parameters": SCHEMA}, "b": {"name": "b", "description": "d"}}"#, "a(x) b()"),
         (
@@ -251,6 +252,12 @@ fn a_broken_tool_stops_the_load_at_any_position_in_any_container() {
             }
         }
     }
+}
+
+#[test]
+fn a_broken_tool_without_a_schema_stops_the_load_too() {
+    let text = "got {\"name\": \"a\", \"inputSchema\": SCHEMA}\ngot {\"name\": \"b\" \"description\": \"d\"}";
+    assert_eq!(load(text).err().unwrap().position.unwrap().line, 2);
 }
 
 #[test]
