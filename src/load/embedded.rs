@@ -69,7 +69,8 @@ impl<'a> Scanner<'_, 'a> {
             _ if begins_value(before, rest) => self.value(at)?,
             _ => None,
         };
-        Ok(end.unwrap_or(at + 1))
+        // A value may end before the sign, as `None` does in `None(a=1)`.
+        Ok(end.unwrap_or(at).max(at + 1))
     }
 
     fn fenced_yaml(&mut self, at: usize) -> Result<Option<usize>, Failure> {

@@ -184,6 +184,7 @@ fn printed_objects_and_source_code_are_read() {
             "DEBUG options: {'json_data': {'tools': [{'name': 'a', 'input_schema': SCHEMA}]}, 'timeout': NOT_GIVEN}",
             "a(x)",
         ),
+        ("cursor=None(tools=[Tool(name='a', inputSchema=SCHEMA)])", "a(x)"),
         ("await create({ model, messages, tools: [{ name: 'a', parameters: SCHEMA }] })", "a(x)"),
         ("\u{1b}[32mINFO\u{1b}[0m {user: bob} {\"name\": \"a\", \"inputSchema\": SCHEMA}", "a(x)"),
         ("- {name: a, description: some words, parameters: {type: object, properties: {x: {}}}}", "a(x)"),
