@@ -15,7 +15,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, pos2};
 use egui_kittest::kittest::Queryable;
 use fastrand::Rng;
 
-use crate::{PATIENCE, SIZE, TOUR, Window};
+use crate::{PATIENCE, SIZE, TOUR, Window, is_field};
 
 const IS_CONFINED: &str = "WINDOW_IS_CONFINED";
 const USUAL_STEPS: u64 = 16;
@@ -112,7 +112,7 @@ fn message(window: &mut Window) {
 enum Step {
     Press(Modifiers, Key),
     Type(&'static str),
-    /// Text and then Enter, which is how most fields are used.
+    /// Text in the last field on show and then Enter, which chance alone would seldom put together.
     Submit(&'static str),
     Paste(&'static str),
     Click(Pos2, PointerButton),
@@ -145,6 +145,9 @@ impl Step {
             }
             Self::Type(text) => window.harness.event(Event::Text(text.into())),
             Self::Submit(text) => {
+                if let Some(field) = window.harness.query_all_by(|_| true).filter(is_field).last() {
+                    field.focus();
+                }
                 window.harness.event(Event::Text(text.into()));
                 window.harness.key_press(Key::Enter);
             }
@@ -171,6 +174,8 @@ fn a_control(rng: &mut Rng, window: &Window) -> Pos2 {
 
 /// Waits for every job, which makes a run repeatable. A listener is the one job that may go on for ever.
 fn rest(window: &mut Window) {
+    // A listener shows in the frame after the one that started it.
+    window.step();
     if !window.shows("Listening") {
         window.settle();
     }
