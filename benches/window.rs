@@ -3,12 +3,17 @@
 
 mod inputs;
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, Shape, TouchPhase, pos2, vec2};
 use toolprism::gui::{App, Launch};
 
 const FRAME: Duration = Duration::from_micros(16_667);
+const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1440.0, 900.0));
+const INPUT_PANE_END: f32 = 640.0;
+/// An edit that has not shown by then is reported with this count.
+const MOST_FRAMES_FOR_AN_EDIT: usize = 100;
 
 struct Window {
     context: Context,
@@ -18,7 +23,7 @@ struct Window {
 }
 
 impl Window {
-    fn open(path: &std::path::Path) -> Self {
+    fn open(path: &Path) -> Self {
         let context = Context::default();
         Self {
             app: App::new(&context, Launch { files: vec![path.to_owned()], ..Launch::default() }),
@@ -29,24 +34,18 @@ impl Window {
 
     /// Milliseconds for one frame.
     fn frame(&mut self, events: Vec<Event>) -> f64 {
-        let (input, start) = (
-            RawInput {
-                screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0))),
-                events,
-                ..RawInput::default()
-            },
-            Instant::now(),
-        );
+        let input = RawInput { screen_rect: Some(SCREEN), events, ..RawInput::default() };
+        let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| self.app.frame(ui));
         output.textures_delta.clear();
-        let text = |shape: &egui::epaint::ClippedShape| {
-            if let Shape::Text(text) = &shape.shape {
-                (text.pos.x > 640.0).then(|| text.galley.text().to_owned())
-            } else {
-                None
+        self.output.clear();
+        for clipped in &output.shapes {
+            if let Shape::Text(text) = &clipped.shape
+                && text.pos.x > INPUT_PANE_END
+            {
+                self.output += text.galley.text();
             }
-        };
-        self.output = output.shapes.iter().filter_map(text).collect();
+        }
         std::hint::black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
         start.elapsed().as_secs_f64() * 1e3
     }
@@ -85,45 +84,47 @@ impl Window {
     }
 }
 
-fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = |name: &str, text: String| {
-        Some(folder.path().join(name)).inspect(|path| std::fs::write(path, text).unwrap()).unwrap()
-    };
-    let files = [
-        ("the tour", file("tour.json", include_str!("../samples/tour.json").into())),
-        ("10,000 tools", file("many.json", format!("{:#}", inputs::tools(10_000)))),
-        ("100,000 lines", file("long.json", format!("{:#}", inputs::properties(13_100)))),
-    ];
-    let columns = ["Inspect", "tools ↓", "input ↓", "changes ↓", "Overview", "↓", "Compare", "↓", "switch", "export"];
-    println!("{:16}{}", "ms a frame", columns.map(|column| format!("{column:>10}")).concat());
-    for (name, path) in &files {
-        let mut window = Window::open(path);
-        window.settle();
-        let mut times: Vec<_> = [None, Some(pos2(100.0, 400.0)), Some(pos2(400.0, 400.0)), Some(pos2(1200.0, 400.0))]
-            .map(|place| window.median(place))
-            .into();
-        let mut slowest_switch = 0.0_f64;
-        for key in [Key::Num1, Key::Num3] {
-            slowest_switch = slowest_switch.max(window.press(Modifiers::COMMAND, key));
-            window.settle();
-            times.extend([window.median(None), window.median(Some(pos2(700.0, 200.0)))]);
-        }
-        window.press(Modifiers::COMMAND, Key::E);
-        window.settle();
-        times.extend([slowest_switch, window.median(None)]);
-        println!("{name:16}{}", times.iter().map(|time| format!("{time:10.2}")).collect::<String>());
-    }
+fn write(folder: &Path, name: &str, text: &str) -> PathBuf {
+    let path = folder.join(name);
+    std::fs::write(&path, text).unwrap();
+    path
+}
 
-    let mut window = Window::open(&file("edit.json", format!("{:#}", inputs::properties(131))));
+/// One row of the table, in the order of its columns.
+fn time_views(path: &Path) -> Vec<f64> {
+    let mut window = Window::open(path);
+    window.settle();
+    let mut times = vec![window.median(None)];
+    for pane_x in [100.0, 400.0, 1200.0] {
+        times.push(window.median(Some(pos2(pane_x, 400.0))));
+    }
+    let mut slowest_switch = 0.0_f64;
+    for key in [Key::Num1, Key::Num3] {
+        slowest_switch = slowest_switch.max(window.press(Modifiers::COMMAND, key));
+        window.settle();
+        times.push(window.median(None));
+        times.push(window.median(Some(pos2(700.0, 200.0))));
+    }
+    times.push(slowest_switch);
+    window.press(Modifiers::COMMAND, Key::E);
+    window.settle();
+    times.push(window.median(None));
+    times
+}
+
+fn time_edits(path: &Path) {
+    let mut window = Window::open(path);
     window.settle();
     window.press(Modifiers::NONE, Key::F2);
     window.settle();
-    [Key::ArrowDown, Key::End].into_iter().for_each(|key| _ = window.press(Modifiers::NONE, key));
-    let (mut frames, mut slowest) = (Vec::new(), 0.0_f64);
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    window.press(Modifiers::NONE, Key::End);
+    let mut frames = Vec::new();
+    let mut slowest = 0.0_f64;
     for n in 0..10 {
-        let (mut events, mut count) = (vec![Event::Text(format!("\"title\": \"typed {n}\","))], 0);
-        while !window.output.contains(&format!("typed {n}")) && count < 100 {
+        let mut events = vec![Event::Text(format!("\"title\": \"typed {n}\","))];
+        let mut count = 0;
+        while !window.output.contains(&format!("typed {n}")) && count < MOST_FRAMES_FOR_AN_EDIT {
             let start = Instant::now();
             slowest = slowest.max(window.frame(std::mem::take(&mut events)));
             std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
@@ -134,4 +135,21 @@ fn main() {
     println!(
         "\nframes at 60 Hz from an edit in 1,000 lines to its output, the edit's own included: {frames:?}; slowest {slowest:.1} ms"
     );
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let files = [
+        ("the tour", write(folder, "tour.json", include_str!("../samples/tour.json"))),
+        ("10,000 tools", write(folder, "many.json", &format!("{:#}", inputs::tools(10_000)))),
+        ("100,000 lines", write(folder, "long.json", &format!("{:#}", inputs::properties(13_100)))),
+    ];
+    let columns = ["Inspect", "tools ↓", "input ↓", "changes ↓", "Overview", "↓", "Compare", "↓", "switch", "export"];
+    println!("{:16}{}", "ms a frame", columns.map(|column| format!("{column:>10}")).concat());
+    for (name, path) in &files {
+        let times: String = time_views(path).iter().map(|time| format!("{time:10.2}")).collect();
+        println!("{name:16}{times}");
+    }
+    time_edits(&write(folder, "edit.json", &format!("{:#}", inputs::properties(131))));
 }
