@@ -145,7 +145,7 @@ impl Step {
             }
             Self::Type(text) => window.harness.event(Event::Text(text.into())),
             Self::Submit(text) => {
-                if let Some(field) = window.harness.query_all_by(|_| true).filter(is_field).last() {
+                if let Some(field) = window.harness.query_all_by(|_| true).rfind(is_field) {
                     field.focus();
                 }
                 window.harness.event(Event::Text(text.into()));
