@@ -19,7 +19,6 @@
 //!
 //! [`Converter::convert`] gives one tool's [`Verdict`] and [`Finding`]s. Nothing here contacts a provider.
 
-mod call;
 mod convert;
 pub mod diff;
 mod json;
@@ -27,7 +26,10 @@ mod json;
 pub mod live;
 mod load;
 pub mod locate;
+mod meaning;
 pub mod report;
+mod restore;
+mod rule;
 mod schema;
 mod target;
 mod text;
@@ -43,13 +45,15 @@ mod interrupt;
 #[cfg(feature = "cli")]
 mod save;
 
-pub use call::{Call, CallError, RestoreError, Side, Trial};
 pub use convert::{
-    Blocked, Conversion, Converter, Effect, Export, ExportOptions, Finding, Limits, Options, RequestFinding, Rule,
+    Blocked, Conversion, Converter, Export, ExportOptions, Finding, Options, RequestFinding, RestorePlan, ToolPlan,
     UnknownRule, Usage, Verdict, WayOut,
 };
 pub use json::Origin;
 pub use load::{
     Catalog, Format, LoadError, LoadErrorKind, MAX_BYTES, Position, Secret, Server, Source, Tool, ToolKind, Transport,
 };
+pub use restore::{Call, CallError, RestoreError, Side, Trial};
+pub use rule::{Effect, Rule};
+pub use schema::Limits;
 pub use target::{AsIs, Citation, Evidence, ProfileError, Target, Targets, UnknownTarget};

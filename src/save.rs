@@ -56,6 +56,15 @@ pub fn spare_inputs<'p>(output: &Path, inputs: impl IntoIterator<Item = &'p Path
     Ok(())
 }
 
+/// Whether writing one path would replace what was written to the other. Neither need exist yet.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| match destination(path) {
+        Ok(Destination::File(real)) => Some(real.parent()?.canonicalize().ok()?.join(real.file_name()?)),
+        _ => None,
+    };
+    place(one).is_some_and(|one| Some(one) == place(other))
+}
+
 fn cannot_write(path: &Path) -> String {
     format!("{} cannot be written", path.display())
 }

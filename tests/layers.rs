@@ -13,6 +13,7 @@ const ORDER: &[&str] = &[
     "interrupt",
     "save",
     "json",
+    "rule",
     "schema",
     "meaning",
     "target",
@@ -27,9 +28,6 @@ const ORDER: &[&str] = &[
     "gui",
     "cli",
 ];
-
-/// Modules that may use, and be used by, any other.
-const EXEMPT: &[&str] = &["call"];
 
 /// Each part of `gui`, and the other parts that it may use.
 const WINDOW_PARTS: &[(&str, &[&str])] = &[
@@ -231,7 +229,7 @@ fn own_faults(name: &Segments, module: &Module) -> Vec<String> {
     let mut faults = Vec::new();
     match &name[..] {
         [] if module.imports.contains_key("*") => faults.push("a glob hides what it exports".into()),
-        [top] if rank(top).is_none() && !EXEMPT.contains(&top.as_str()) => faults.push("is not in `ORDER`".into()),
+        [top] if rank(top).is_none() => faults.push("is not in `ORDER`".into()),
         [top, part] if top == "gui" && usable_parts(part).is_none() => faults.push("is not in `WINDOW_PARTS`".into()),
         _ => {}
     }
@@ -258,9 +256,7 @@ fn may_use(user: &[String], used: &[String]) -> bool {
         ([], _) => true,
         // The root stands for every module, as in `use crate::*`.
         (_, []) => false,
-        ([own, ..], [other, ..]) if own != other => {
-            EXEMPT.contains(&own.as_str()) || EXEMPT.contains(&other.as_str()) || rank(other) < rank(own)
-        }
+        ([own, ..], [other, ..]) if own != other => rank(other) < rank(own),
         ([top, own, ..], [_, other, ..]) if top == "gui" && own != other => {
             usable_parts(own).is_some_and(|usable| usable.contains(&other.as_str()))
         }

@@ -168,6 +168,9 @@ pub struct ConvertArgs {
     /// Write this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
+    /// Also write this file: how to restore each call, as JSON that a gateway in any language can apply
+    #[arg(long, value_name = "FILE")]
+    pub restore_plan: Option<PathBuf>,
     /// Export only this tool
     #[arg(long, value_name = "NAME")]
     pub tool: Vec<String>,

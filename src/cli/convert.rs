@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::args::{ConvertArgs, Rejected};
 use super::output::write_json;
@@ -20,9 +20,15 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
     let target = targets.get(&args.to)?;
     let catalog = args.input.load()?;
     let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    if let Some(output) = output {
-        let inputs = catalog.paths().iter().chain(&args.input.files).chain(profiles);
-        save::spare_inputs(output, inputs.map(PathBuf::as_path))?;
+    let inputs = || catalog.paths().iter().chain(&args.input.files).chain(profiles).map(PathBuf::as_path);
+    for path in output.into_iter().chain(args.restore_plan.as_deref()) {
+        save::spare_inputs(path, inputs())?;
+    }
+    if let Some(plan) = &args.restore_plan {
+        ensure!(plan != Path::new("-"), "--restore-plan takes a file, as standard output is for the declarations");
+        ensure!(!output.is_some_and(|output| save::is_same_place(plan, output)), "-o and --restore-plan name one file");
+        // Declarations must not go out without their plan.
+        save::check_writable(plan)?;
     }
     let options = ExportOptions {
         tools: input::chosen(&catalog, &args.tool)?,
@@ -38,7 +44,10 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
         }
     };
     write_json(output, &export.json)?;
-    say_summary(&export);
+    if let Some(path) = &args.restore_plan {
+        write_json(Some(path), format!("{:#}\n", serde_json::to_value(export.restore_plan())?).as_bytes())?;
+    }
+    say_summary(&export, args.restore_plan.as_deref());
     // The program ends here, and freeing thousands of trees one by one would only delay that.
     std::mem::forget((export, catalog));
     Ok(Outcome::Clean)
@@ -78,7 +87,7 @@ fn ways_out(conversion: &Conversion) -> Vec<String> {
     ways
 }
 
-fn say_summary(export: &Export) {
+fn say_summary(export: &Export, plan: Option<&Path>) {
     let summary = ExportSummary::of(export);
     for omission in &summary.left_out {
         say(style::CHANGED, "left out", &reason(omission));
@@ -96,6 +105,10 @@ fn say_summary(export: &Export) {
     }
     if summary.needs_restore > 0 {
         let mut message = "undo this in each call before it reaches the tool".to_owned();
+        message += &match plan {
+            Some(path) => format!(", as {} says", printable(&path.to_string_lossy())),
+            None => "; --restore-plan FILE saves the steps".to_owned(),
+        };
         for (step, tools) in &summary.restore_steps {
             message += &format!("\n  {}: {}", names(tools), printable(step));
         }

@@ -53,7 +53,9 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Outcome> {
     let mut targets = Targets::default();
     for path in &cli.profile {
-        targets.add_file(path)?;
+        for warning in targets.add_file(path)?.warnings() {
+            style::say(style::CHANGED, "warning", warning);
+        }
     }
     match cli.command {
         None => open::run(cli.window, targets),

@@ -6,15 +6,18 @@ use bumpalo::Bump;
 use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
 
-use super::declaration::{BUILT_IN_LEFT_OUT, CUSTOM_AS_FUNCTION, Converted, Job, SENT_NON_STRICT};
-use super::rules::{FREE_FORM, OPTIONAL_AS_NULL, REF_RECURSIVE, SENT_AS_JSON_TEXT};
-use super::{Converter, Effect, Finding, Options, Rule, Verdict};
+use super::job::Job;
+use super::rules::{built_in_left_out, free_form, ref_recursive, sent_non_strict};
+use super::{Converted, Converter, Finding, Options, ToolPlan, Verdict};
 use crate::json::{Index, Json};
 use crate::load::{Tool, without_credentials};
+use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
 
 /// Bytes that hold what changes in most tools, so that the arena seldom grows.
 const USUAL_ARENA: usize = 960;
+/// Enough for a tree with children and grandchildren.
+const USUAL_UNROLLING: usize = 2;
 
 struct Inputs {
     converter: Converter,
@@ -35,7 +38,7 @@ self_cell!(
 pub struct Conversion(Arc<Cell>);
 
 /// An option that would give a rejected tool a declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WayOut {
     /// [`Options::unroll`].
     Unroll,
@@ -50,7 +53,7 @@ impl WayOut {
     pub fn apply(self, options: &Options) -> Options {
         let mut options = options.clone();
         match self {
-            Self::Unroll => options.unroll = options.unroll.or(Some(2)),
+            Self::Unroll => options.unroll = options.unroll.or(Some(USUAL_UNROLLING)),
             Self::JsonText => options.json_text = true,
             Self::NonStrict => options.non_strict = true,
         }
@@ -61,16 +64,16 @@ impl WayOut {
 impl Conversion {
     /// `index` is a position in the converter's catalog.
     pub(super) fn new(converter: &Converter, index: usize) -> Self {
-        let inputs =
-            Inputs { converter: converter.clone(), index, arena: MutBorrow::new(Bump::with_capacity(USUAL_ARENA)) };
-        Self(Arc::new(Cell::new(inputs, |inputs| inputs.converter.job(inputs.arena.borrow_mut(), index).run())))
+        let arena = MutBorrow::new(Bump::with_capacity(USUAL_ARENA));
+        let inputs = Inputs { converter: converter.clone(), index, arena };
+        Self(Arc::new(Cell::new(inputs, |inputs| inputs.converter.convert_in(inputs.arena.borrow_mut(), index))))
     }
 
     pub(crate) fn converted(&self) -> &Converted<'_> {
         self.0.borrow_dependent()
     }
 
-    fn converter(&self) -> &Converter {
+    pub(super) fn converter(&self) -> &Converter {
         &self.0.borrow_owner().converter
     }
 
@@ -121,11 +124,11 @@ impl Conversion {
 
     /// Top-level arguments that were renamed, as old and new name.
     pub fn renamed_arguments(&self) -> &[(&str, &str)] {
-        &self.converted().renamed_arguments
+        self.converted().renamed_arguments
     }
 
     pub(crate) fn has(&self, rule: &Rule) -> bool {
-        self.converted().notes.iter().any(|note| note.rule == rule)
+        self.converted().has(rule)
     }
 
     /// The rule and effect of each finding, without the cost of their words and places.
@@ -135,48 +138,36 @@ impl Conversion {
 
     /// Whether this is a built-in tool that has no declaration here, which fails nothing.
     pub fn is_left_out(&self) -> bool {
-        self.has(&BUILT_IN_LEFT_OUT)
+        self.has(&built_in_left_out::RULE)
     }
 
     /// Whether strict mode rejected it, and it is sent without on request.
     pub fn is_sent_non_strict(&self) -> bool {
-        self.has(&SENT_NON_STRICT)
+        self.has(&sent_non_strict::RULE)
+    }
+
+    /// How to turn the model's calls back into the tool's own terms; `None` when the tool is rejected.
+    pub fn restore_plan(&self) -> Option<&ToolPlan> {
+        self.converter().plan_or(self.index(), || self.converted().plan(self.tool()))
     }
 
     /// Whether calls must go through [`restore`](Self::restore) before they reach the tool.
     pub fn needs_restore(&self) -> bool {
-        self.verdict() != Verdict::Rejected
-            && (self.name() != self.tool().name()
-                || !self.renamed_arguments().is_empty()
-                || [&OPTIONAL_AS_NULL, &SENT_AS_JSON_TEXT, &CUSTOM_AS_FUNCTION].iter().any(|rule| self.has(rule)))
+        self.converted().needs_restore(self.tool())
     }
 
     /// What restoring undoes, in words.
     pub fn restore_steps(&self) -> Vec<String> {
-        let name = (self.name() != self.tool().name())
-            .then(|| format!("call `{}` when the model calls `{}`", self.tool().name(), self.name()));
-        let arguments = self.renamed_arguments().iter().map(|(old, new)| format!("rename `{new}` back to `{old}`"));
-        let nulls = self.has(&OPTIONAL_AS_NULL).then(|| "remove the nulls of optional arguments".to_owned());
-        let texts = self
-            .converted()
-            .notes
-            .iter()
-            .filter(|note| note.rule == &SENT_AS_JSON_TEXT)
-            .map(|note| format!("parse `{}` as JSON", note.detail));
-        let custom = self.has(&CUSTOM_AS_FUNCTION).then(|| "pass `input` on as bare text".to_owned());
-        name.into_iter()
-            .chain(arguments)
-            .chain(nulls)
-            .chain(texts)
-            .chain(custom)
-            .filter(|_| self.needs_restore())
-            .collect()
+        self.restore_plan().map(ToolPlan::in_words).unwrap_or_default()
     }
 
     /// Every change and risk, in the input's order, without witnesses.
     pub fn findings(&self) -> Vec<Finding> {
-        let (tool, notes) = (self.tool(), &self.converted().notes);
-        let index = tool.definition().schema.filter(|_| !notes.is_empty()).map(Index::new);
+        let (tool, notes) = (self.tool(), self.converted().notes);
+        if notes.is_empty() {
+            return Vec::new();
+        }
+        let index = tool.definition().schema.map(Index::new);
         let finding = |note: &super::Note| {
             let position = tool.position(note.at);
             Finding {
@@ -185,10 +176,10 @@ impl Conversion {
                 line: position.line,
                 column: position.column,
                 effect: note.effect,
-                as_is: note.basis.standing.as_is(),
+                as_is: note.as_is(),
                 citation: note.citation(),
                 message: note.message(self.target().title()),
-                chain: note.chain.iter().map(|(_, text)| (*text).to_owned()).collect(),
+                chain: note.chain.iter().map(|link| link.text().to_owned()).collect(),
                 witness: None,
                 exact_on: None,
                 origin: note.at,
@@ -197,28 +188,10 @@ impl Conversion {
         notes.iter().map(finding).collect()
     }
 
-    /// The findings with witnesses, and with a sibling target that takes the tool exactly. This runs a validator.
-    pub fn explained_findings(&self) -> Vec<Finding> {
-        let mut findings = self.findings();
-        if self.verdict() == Verdict::Exact || self.is_left_out() {
-            return findings;
-        }
-        crate::call::add_witnesses(self, &mut findings);
-        if let Some(sibling) = self.exact_sibling() {
-            findings
-                .iter_mut()
-                .filter(|finding| finding.effect != Effect::None)
-                .for_each(|finding| finding.exact_on = Some(sibling.id().to_owned()));
-        }
-        findings
-    }
-
     fn verdict_with(&self, target: &Target, options: &Options) -> Verdict {
         let (arena, counterpart) = (Bump::new(), target.counterpart());
-        let counterpart = counterpart.as_ref().map(Target::profile);
-        Job { arena: &arena, tool: self.tool(), new_name: None, options, profile: target.profile(), counterpart }
-            .run()
-            .verdict
+        let tool = self.tool().definition();
+        Job { arena: &arena, tool, new_name: None, options, target, counterpart: counterpart.as_ref() }.run().verdict
     }
 
     /// A target of the same provider that takes this tool exactly.
@@ -228,16 +201,20 @@ impl Conversion {
 
     /// The options that would each give this rejected tool a declaration, with the verdict that it would get.
     pub fn ways_out(&self) -> Vec<(WayOut, Verdict)> {
-        let is_rejected = self.verdict() == Verdict::Rejected;
-        let plausible = [
-            (WayOut::Unroll, self.has(&REF_RECURSIVE)),
-            (WayOut::JsonText, self.has(&FREE_FORM)),
-            (WayOut::NonStrict, is_rejected),
-        ];
-        let tried = plausible
-            .into_iter()
-            .filter(|way| way.1)
-            .map(|(way, _)| (way, self.verdict_with(self.target(), &way.apply(self.converter().options()))));
-        tried.filter(|(_, verdict)| *verdict != Verdict::Rejected).collect()
+        let mut ways = Vec::new();
+        for (way, may_help) in [
+            (WayOut::Unroll, self.has(&ref_recursive::RULE)),
+            (WayOut::JsonText, self.has(&free_form::RULE)),
+            (WayOut::NonStrict, self.verdict() == Verdict::Rejected),
+        ] {
+            if !may_help {
+                continue;
+            }
+            let verdict = self.verdict_with(self.target(), &way.apply(self.converter().options()));
+            if verdict != Verdict::Rejected {
+                ways.push((way, verdict));
+            }
+        }
+        ways
     }
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use bumpalo::Bump;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::declaration::wrapped;
-use super::{Conversion, Converter, Effect, RequestFinding, Verdict};
-use crate::json::{Json, Kind, Member, Origin};
+use super::{Conversion, Converter, RequestFinding, RestorePlan, Verdict};
+use crate::json::{Json, Kind, Member};
+use crate::rule::Effect;
 use crate::text::counted;
 
 /// Fewer tools are converted before threads would have started.
@@ -39,6 +40,14 @@ pub struct Export {
     pub request_findings: Vec<RequestFinding>,
 }
 
+impl Export {
+    /// How to restore the calls of the tools that were written.
+    pub fn restore_plan(&self) -> RestorePlan {
+        let target = self.written.first().map_or("", |conversion| conversion.target().id());
+        RestorePlan::new(target, self.written.iter().filter_map(Conversion::restore_plan).cloned().collect())
+    }
+}
+
 /// Why nothing was exported.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
@@ -51,16 +60,17 @@ pub struct Blocked {
 
 impl fmt::Display for Blocked {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rejected =
-            (!self.rejected.is_empty()).then(|| format!("{} rejected", counted(self.rejected.len(), "tool")));
-        let limits = (!self.over_limit.is_empty())
-            .then(|| format!("{} passed", counted(self.over_limit.len(), "request limit")));
-        let causes: Vec<_> = rejected.into_iter().chain(limits).collect();
-        write!(
-            formatter,
-            "nothing was exported: {}",
-            if causes.is_empty() { "no tool is left".into() } else { causes.join(", ") }
-        )
+        let mut causes = Vec::new();
+        if !self.rejected.is_empty() {
+            causes.push(format!("{} rejected", counted(self.rejected.len(), "tool")));
+        }
+        if !self.over_limit.is_empty() {
+            causes.push(format!("{} passed", counted(self.over_limit.len(), "request limit")));
+        }
+        if causes.is_empty() {
+            causes.push("no tool is left".to_owned());
+        }
+        write!(formatter, "nothing was exported: {}", causes.join(", "))
     }
 }
 
@@ -73,65 +83,87 @@ impl fmt::Debug for Blocked {
 impl Converter {
     /// Converts the chosen tools and writes them in the target's envelope.
     pub fn export(&self, options: &ExportOptions) -> Result<Export, Blocked> {
-        let every: Vec<_> = (0..self.catalog().tools().len()).collect();
-        let (chosen, convert) = (options.tools.as_ref().unwrap_or(&every), |index: &usize| self.convert(*index));
-        let conversions: Vec<_> = if chosen.len() < WORTH_THREADS || rayon::current_num_threads() == 1 {
-            chosen.iter().filter_map(convert).collect()
-        } else {
-            chosen.par_iter().filter_map(convert).collect()
-        };
         let (written, left_out): (Vec<_>, Vec<_>) =
-            conversions.into_iter().partition(|conversion| conversion.verdict() != Verdict::Rejected);
+            self.convert_chosen(options).into_iter().partition(|conversion| conversion.verdict() != Verdict::Rejected);
         let usages: Vec<_> = written.iter().map(|conversion| (conversion.index(), conversion.usage())).collect();
         let request_findings = self.request_findings(&usages);
-        let blocks =
-            |conversion: &&Conversion| written.is_empty() || (!options.skip_rejected && !conversion.is_left_out());
-        let passes = |finding: &&RequestFinding| finding.effect == Effect::Rejected && !options.allow_over_limit;
-        let blocked = Blocked {
-            rejected: left_out.iter().filter(blocks).cloned().collect(),
-            over_limit: request_findings.iter().filter(passes).cloned().collect(),
-        };
+
+        let mut blocked = Blocked { rejected: Vec::new(), over_limit: Vec::new() };
+        if written.is_empty() {
+            blocked.rejected.clone_from(&left_out);
+        } else if !options.skip_rejected {
+            blocked.rejected.extend(left_out.iter().filter(|conversion| !conversion.is_left_out()).cloned());
+        }
+        if !options.allow_over_limit {
+            blocked.over_limit.extend(request_findings.iter().filter(|one| one.effect == Effect::Rejected).cloned());
+        }
         if written.is_empty() || !blocked.rejected.is_empty() || !blocked.over_limit.is_empty() {
             return Err(blocked);
         }
+        Ok(Export { json: self.write(&written, options.compact), written, left_out, request_findings })
+    }
+
+    fn convert_chosen(&self, options: &ExportOptions) -> Vec<Conversion> {
+        let every: Vec<_> = (0..self.catalog().tools().len()).collect();
+        let chosen = options.tools.as_ref().unwrap_or(&every);
+        if chosen.len() < WORTH_THREADS || rayon::current_num_threads() == 1 {
+            chosen.iter().filter_map(|index| self.convert(*index)).collect()
+        } else {
+            chosen.par_iter().filter_map(|index| self.convert(*index)).collect()
+        }
+    }
+
+    fn write(&self, written: &[Conversion], compact: bool) -> Vec<u8> {
         let arena = Bump::new();
         let wire = &self.target().profile().wire;
-        let list = Kind::array(&arena, &entries(&arena, &written, wire.native_tools)).made(Origin::default());
-        let request = wrapped(&arena, list, &wire.list);
+        let entries = if wire.native_tools {
+            in_namespaces(&arena, written)
+        } else {
+            written.iter().filter_map(|conversion| conversion.converted().declaration).collect()
+        };
+        let request = wire.request(&arena, &entries);
         let mut json = Vec::new();
         // Writing a tree into memory cannot fail.
-        let _ = if options.compact {
+        let _ = if compact {
             serde_json::to_writer(&mut json, &request)
         } else {
             serde_json::to_writer_pretty(&mut json, &request)
         };
         json.push(b'\n');
-        Ok(Export { json, written, left_out, request_findings })
+        json
     }
 }
 
-/// The declarations, with the members of each namespace back inside it where the API has namespaces.
-fn entries<'a>(arena: &'a Bump, written: &'a [Conversion], keeps_namespaces: bool) -> Vec<Json<'a>> {
-    if !keeps_namespaces {
-        return written.iter().filter_map(|conversion| conversion.converted().declaration).collect();
-    }
-    let namespace = |conversion: &'a Conversion| conversion.tool().definition().namespace;
-    let mut groups: Vec<(Option<Json>, Vec<Json>)> = Vec::with_capacity(written.len());
-    let mut positions = rustc_hash::FxHashMap::default();
-    for conversion in written {
-        let own = namespace(conversion);
-        let position = own.map_or(groups.len(), |own| *positions.entry(own.text("name")).or_insert(groups.len()));
-        if position == groups.len() {
-            groups.push((own, Vec::new()));
-        }
-        groups[position].1.extend(conversion.converted().declaration);
-    }
-    let entry = |(namespace, members): (Option<Json<'a>>, Vec<Json<'a>>)| {
-        let Some(namespace) = namespace else { return members.first().copied() };
-        let refill = |field: &Member<'a>| {
-            if field.key == "tools" { field.with(Kind::array(arena, &members).at(field.at)) } else { *field }
+/// What one element of the list holds.
+#[derive(PartialEq, Eq, Hash)]
+enum Slot<'a> {
+    Tool(usize),
+    Namespace(Option<&'a str>),
+}
+
+/// The declarations, with the members of each namespace back inside it.
+fn in_namespaces<'a>(arena: &'a Bump, written: &'a [Conversion]) -> Vec<Json<'a>> {
+    let mut slots: IndexMap<Slot, Vec<&Conversion>> = IndexMap::new();
+    for (position, conversion) in written.iter().enumerate() {
+        let slot = match conversion.tool().definition().namespace {
+            Some(namespace) => Slot::Namespace(namespace.text("name")),
+            None => Slot::Tool(position),
         };
-        Some(Kind::object(arena, &namespace.members().iter().map(refill).collect::<Vec<_>>()).at(namespace.at))
-    };
-    groups.into_iter().filter_map(entry).collect()
+        slots.entry(slot).or_default().push(conversion);
+    }
+    let mut entries = Vec::new();
+    for conversions in slots.values() {
+        let declarations: Vec<_> = conversions.iter().filter_map(|one| one.converted().declaration).collect();
+        let Some(namespace) = conversions[0].tool().definition().namespace else {
+            entries.extend(declarations);
+            continue;
+        };
+        let refill = |field: &Member<'a>| match field.key {
+            "tools" => field.with(Kind::array(arena, &declarations).at(field.at)),
+            _ => *field,
+        };
+        let fields: Vec<_> = namespace.members().iter().map(refill).collect();
+        entries.push(Kind::object(arena, &fields).at(namespace.at));
+    }
+    entries
 }

@@ -1,58 +1,18 @@
-//! Changes and risks: cheap notes while converting, and findings with words and places when someone asks.
+//! Verdicts, and changes and risks with their words and places.
 
-use std::fmt;
-
+use enum_map::Enum;
 use serde::Serialize;
 use serde_json::Value;
+use strum::Display;
 
-use super::Rule;
-use crate::json::{Keyword, Origin};
-use crate::target::{AsIs, Basis, Citation, Standing, Subject};
-
-/// What one change does to the set of valid calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Effect {
-    /// Nothing.
-    None,
-    /// Lets in calls that the tool refuses.
-    Looser,
-    /// Rules out calls that the tool takes.
-    Tighter,
-    /// Both.
-    Drifted,
-    /// There is no declaration.
-    Rejected,
-}
-
-impl Effect {
-    /// The effect of both changes together.
-    pub fn and(self, other: Self) -> Self {
-        match (self.min(other), self.max(other)) {
-            (Self::Looser, Self::Tighter) => Self::Drifted,
-            (_, graver) => graver,
-        }
-    }
-
-    pub(crate) fn when(self, applies: bool) -> Self {
-        if applies { self } else { Self::None }
-    }
-
-    /// Whether there is a declaration, and it means something else.
-    pub fn changes_meaning(self) -> bool {
-        !matches!(self, Self::None | Self::Rejected)
-    }
-}
-
-impl fmt::Display for Effect {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["none", "looser", "tighter", "drifted", "rejected"][*self as usize])
-    }
-}
+use crate::json::Origin;
+use crate::rule::{Effect, Rule};
+use crate::target::{AsIs, Citation};
 
 /// How a declaration's meaning compares with the input's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, enum_map::Enum)]
+#[derive(Clone, Copy, Debug, Display, Enum, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     /// The same calls are valid.
     Exact,
@@ -73,13 +33,13 @@ impl Verdict {
 
 impl From<Effect> for Verdict {
     fn from(effect: Effect) -> Self {
-        Self::ALL[effect as usize]
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["exact", "looser", "tighter", "drifted", "rejected"][*self as usize])
+        match effect {
+            Effect::None => Self::Exact,
+            Effect::Looser => Self::Looser,
+            Effect::Tighter => Self::Tighter,
+            Effect::Drifted => Self::Drifted,
+            Effect::Rejected => Self::Rejected,
+        }
     }
 }
 
@@ -116,54 +76,4 @@ pub struct Finding {
     /// The input node, for linking views.
     #[serde(skip)]
     pub origin: Origin,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Note<'a> {
-    pub rule: &'static Rule,
-    pub at: Origin,
-    pub effect: Effect,
-    pub basis: &'a Basis,
-    /// Fills the `{}` of the rule's sentence; usually the keyword.
-    pub detail: &'a str,
-    /// The references that led here: where each stands, and its text.
-    pub chain: &'a [(Origin, &'a str)],
-}
-
-impl Note<'_> {
-    /// Why, where a provider's rule is behind it, and then what was done.
-    pub fn message(&self, target: &str) -> String {
-        let did = self.rule.did.replace("{}", self.detail);
-        let verb = match self.basis.standing {
-            Standing::Accepted => return did.get(..1).map_or(did.clone(), |first| first.to_uppercase() + &did[1..]),
-            Standing::Unenforced => "does not enforce",
-            Standing::AtRisk | Standing::Precaution => "may not take",
-            Standing::Dropped => "silently drops",
-            Standing::Refused => "refuses",
-        };
-        let object = match self.basis.subject {
-            Subject::Keyword(Keyword::Unknown) => format!("`{}`", self.detail),
-            Subject::Keyword(keyword) => format!("`{}`", keyword.name()),
-            Subject::Shape(shape) => shape.about().to_owned(),
-            Subject::Measure(_) | Subject::Nothing => self.detail.to_owned(),
-            Subject::ToolName => "this tool's name".to_owned(),
-            Subject::ArgumentName => "this argument's name".to_owned(),
-        };
-        // The keyword has just been named.
-        let did = if object.trim_matches('`') == self.detail && did.starts_with(&object) {
-            did.replacen(&object, "it", 1)
-        } else {
-            did
-        };
-        format!("{target} {verb} {object}; {did}")
-    }
-
-    pub fn citation(&self) -> Citation {
-        let by_specification = || Citation {
-            evidence: crate::Evidence::Documented,
-            source: "https://json-schema.org/draft/2020-12".to_owned(),
-            date: "2022-06".to_owned(),
-        };
-        self.basis.citation.as_deref().cloned().unwrap_or_else(by_specification)
-    }
 }

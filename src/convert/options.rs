@@ -1,5 +1,8 @@
 //! What the user can choose about a conversion.
 
+use crate::schema::Limits;
+use crate::target::Caution;
+
 /// Choices that apply to every tool. The defaults change the least.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -15,28 +18,8 @@ pub struct Options {
     pub limits: Limits,
 }
 
-/// Bounds on what expanding references and unions may add to one tool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// Schema levels, up to [`Limits::MOST_DEPTH`].
-    pub depth: usize,
-    /// References inside one another, up to [`Limits::MOST_REFERENCES`].
-    pub references: usize,
-    /// Schema nodes added.
-    pub nodes: usize,
-    /// Bytes added.
-    pub bytes: usize,
-}
-
-impl Limits {
-    /// Beyond this a declaration could not be read back, and the stack would be in doubt.
-    pub const MOST_DEPTH: usize = 60;
-    /// Beyond this the stack would be in doubt.
-    pub const MOST_REFERENCES: usize = 128;
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { depth: 24, references: 32, nodes: 10_000, bytes: 256 << 10 }
+impl Options {
+    pub(crate) fn caution(&self) -> Caution {
+        if self.cautious { Caution::Cautious } else { Caution::Usual }
     }
 }

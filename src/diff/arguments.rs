@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
             }
             if member.keyword == Properties {
                 self.properties(schema, member.value.members(), depth, hops);
-            } else if !vocabulary::DEFINITIONS.has(member.keyword) {
+            } else if !vocabulary::DEFINITIONS.contains(member.keyword) {
                 walk::each_child(member, |_, child| {
                     self.keyword_row(member.key, &summary(child), &[child.at], depth);
                     self.inside(child, depth, hops + 1);

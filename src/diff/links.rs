@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::json::{Index, Json, Origin};
 use crate::load::Tool;
-use crate::schema::{References, vocabulary};
+use crate::schema::References;
 
 /// A member or an item of the input. An item has no key, so its `key` is its `value`.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +36,7 @@ impl Links {
         let mut links = Self::default();
         let Some(schema) = tool.definition().schema else { return links };
         links.add_nodes(schema, schema.at, None);
-        if tool.definition().keywords().meets(vocabulary::REFERENCES) {
-            links.add_references(schema);
-        }
+        links.add_references(schema, &tool.definition().prepared.normal.written.references);
         links
     }
 
@@ -54,9 +52,12 @@ impl Links {
         }
     }
 
-    fn add_references(&mut self, schema: Json<'_>) {
+    fn add_references(&mut self, schema: Json<'_>, references: &References<'_>) {
+        if references.is_empty() {
+            return;
+        }
         let index = Index::new(schema);
-        for link in References::new(schema).links {
+        for link in references.links() {
             let Ok(target) = link.target else { continue };
             let Some((holder, _)) = index.ancestors(link.member.at).next() else { continue };
             let reference = Reference { key: link.member.at, target };

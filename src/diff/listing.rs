@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Links;
 use super::tags::{Tag, Tone, tags};
 use crate::convert::Conversion;
-use crate::convert::rules::REF_INLINED;
+use crate::convert::rules::ref_inlined;
 use crate::json::{Json, Keyword, Origin, Parser, Step, push_step};
 use crate::load::Tool;
 use crate::schema::walk;
@@ -144,7 +144,7 @@ impl Listing {
         let mut listing = Self::printed(shown);
         let links = Links::new(conversion.tool());
         for (at, tag) in tags(conversion) {
-            let related = if tag.rule == &REF_INLINED { links.related(at) } else { vec![at] };
+            let related = if tag.rule == &ref_inlined::RULE { links.related(at) } else { vec![at] };
             let nodes = related.into_iter().flat_map(|related| listing.nodes_of(related));
             let marked = nodes.filter_map(|node| node.marked_in_output(at, tag)).collect();
             listing.paint(marked, tag.tone);
@@ -308,7 +308,7 @@ impl Node {
     fn marked_in_output(&self, at: Origin, tag: Tag) -> Option<Range<usize>> {
         let is_made_for_it = self.key_at == at.made() && self.lines.len() <= MOST_MARKED_MADE_LINES;
         let is_made_leaf = self.value_at.is_made() && self.lines.len() == 1;
-        if self.parent.is_some() && (tag.rule == &REF_INLINED || is_made_for_it) {
+        if self.parent.is_some() && (tag.rule == &ref_inlined::RULE || is_made_for_it) {
             Some(self.lines.clone())
         } else if tag.tone == Tone::Warned || self.key_at.input() == at || is_made_leaf {
             Some(self.first_line())

@@ -2,13 +2,14 @@
 
 #[cfg(feature = "gui")]
 mod arguments;
+mod calls;
 mod compare;
-mod inclusion;
 #[cfg(feature = "gui")]
 mod links;
 #[cfg(feature = "gui")]
 mod listing;
 mod pairing;
+mod restored;
 mod tags;
 mod tree;
 
@@ -19,6 +20,7 @@ pub(crate) use tree::{Row, tree};
 #[cfg(feature = "gui")]
 pub(crate) use {
     arguments::{ArgumentRow, arguments},
+    compare::compare_until,
     links::Links,
     listing::Listing,
     tree::Change,

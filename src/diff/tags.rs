@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::convert::rules::MARKER_STRIPPED;
-use crate::convert::{Conversion, Effect, Note, Rule};
+use crate::convert::rules::marker_stripped;
+use crate::convert::{Conversion, Note};
 use crate::json::Origin;
+use crate::rule::{Effect, Rule};
 
 /// How much attention a finding deserves. Each front end picks the colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -26,7 +27,7 @@ impl Tone {
     pub fn of(rule: &Rule, effect: Effect) -> Self {
         match effect {
             Effect::Rejected => Self::Rejected,
-            Effect::None if rule == &MARKER_STRIPPED => Self::Stripped,
+            Effect::None if rule == &marker_stripped::RULE => Self::Stripped,
             Effect::None if rule.only_warns() => Self::Warned,
             Effect::None => Self::Rewritten,
             _ => Self::Changed,
@@ -50,7 +51,7 @@ impl Tag {
             rule: note.rule,
             tone: Tone::of(note.rule, note.effect),
             #[cfg(feature = "gui")]
-            as_is: note.basis.standing.as_is(),
+            as_is: note.as_is(),
         }
     }
 }
@@ -58,9 +59,9 @@ impl Tag {
 /// The gravest finding at each input node. Every reference on the way to a rejection counts as rejected.
 pub(super) fn tags(conversion: &Conversion) -> FxHashMap<Origin, Tag> {
     let mut tags = FxHashMap::<Origin, Tag>::default();
-    for note in &conversion.converted().notes {
+    for note in conversion.converted().notes {
         let tag = Tag::of(note);
-        for at in note.chain.iter().map(|(reference, _)| reference.input()).chain([note.at]) {
+        for at in note.chain.iter().map(|link| link.member.at.input()).chain([note.at]) {
             let known = tags.entry(at).or_insert(tag);
             if tag.tone > known.tone {
                 *known = tag;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tags::{Tag, tags};
-use crate::convert::rules::REF_INLINED;
+use crate::convert::rules::ref_inlined;
 use crate::convert::{Conversion, Note};
 use crate::json::{Index, Json, Keyword, Kind, Lookup, Member, Origin};
 use crate::text::printable;
@@ -87,7 +87,7 @@ pub fn tree(conversion: &Conversion) -> Vec<Row> {
     let schema = conversion.tool().definition().schema;
     let input = schema.map(Index::new);
     let mut rows = Vec::new();
-    for note in &conversion.converted().notes {
+    for note in conversion.converted().notes {
         if input.as_ref().is_none_or(|input| input.value(note.at).is_none()) {
             rows.push(row_on_tool(conversion, note));
         }
@@ -267,7 +267,7 @@ impl<'a> Builder<'a> {
     fn gone(&mut self, member: &Member<'a>, depth: usize) {
         let tag = self.tag(member.at);
         let (change, text) = match (tag, member.value.as_str()) {
-            (Some(tag), Some(target)) if tag.rule == &REF_INLINED => {
+            (Some(tag), Some(target)) if tag.rule == &ref_inlined::RULE => {
                 (Change::Inlined, format!("{} {target}", member.key))
             }
             _ if unfolds(member.value) => (Change::Removed, member.key.to_owned()),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Json, Origin};
 
+/// The way from a container into one of its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step<'a> {
     Key(&'a str),
@@ -12,6 +13,7 @@ pub(crate) enum Step<'a> {
 
 struct Entry<'a> {
     value: Json<'a>,
+    /// The position of its container's entry, and the step from there.
     parent: Option<(usize, Step<'a>)>,
 }
 
@@ -57,7 +59,9 @@ impl<'a> Index<'a> {
     pub fn pointer(&self, at: Origin) -> String {
         let steps: Vec<_> = self.ancestors(at).collect();
         let mut pointer = String::new();
-        steps.iter().rev().for_each(|&(_, step)| push_step(&mut pointer, step));
+        for &(_, step) in steps.iter().rev() {
+            push_step(&mut pointer, step);
+        }
         pointer
     }
 }

@@ -1,98 +1,125 @@
 //! The keys that mean something in a schema, as small tags and sets of tags.
 
-macro_rules! keywords {
-    ($($variant:ident $name:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum Keyword {
-            $($variant,)*
-            Unknown,
-            /// A keyword on its way into the description. It constrains nothing any more.
-            Described,
-        }
+use enum_map::Enum;
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumString, IntoStaticStr};
 
-        impl Keyword {
-            pub const KNOWN: &[Self] = &[$(Self::$variant,)*];
+pub(crate) type Keywords = EnumSet<Keyword>;
 
-            pub fn of(key: &str) -> Self {
-                match key {
-                    $($name => Self::$variant,)*
-                    _ => Self::Unknown,
-                }
-            }
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                    Self::Unknown | Self::Described => "unknown",
-                }
-            }
-        }
-    };
-}
-
-keywords! {
-    Type "type" Enum "enum" Const "const" Nullable "nullable"
-    Properties "properties" Required "required" AdditionalProperties "additionalProperties"
-    PatternProperties "patternProperties" PropertyNames "propertyNames" MinProperties "minProperties"
-    MaxProperties "maxProperties" DependentRequired "dependentRequired" DependentSchemas "dependentSchemas"
-    Dependencies "dependencies" UnevaluatedProperties "unevaluatedProperties"
-    Items "items" PrefixItems "prefixItems" AdditionalItems "additionalItems" MinItems "minItems"
-    MaxItems "maxItems" UniqueItems "uniqueItems" Contains "contains" MinContains "minContains"
-    MaxContains "maxContains" UnevaluatedItems "unevaluatedItems"
-    MinLength "minLength" MaxLength "maxLength" Pattern "pattern"
-    Minimum "minimum" Maximum "maximum" ExclusiveMinimum "exclusiveMinimum" ExclusiveMaximum "exclusiveMaximum"
-    MultipleOf "multipleOf"
-    AnyOf "anyOf" OneOf "oneOf" AllOf "allOf" Not "not" If "if" Then "then" Else "else"
-    Ref "$ref" Defs "$defs" Definitions "definitions" BareRef "ref" BareDefs "defs"
-    DynamicRef "$dynamicRef" DynamicAnchor "$dynamicAnchor" RecursiveRef "$recursiveRef"
-    RecursiveAnchor "$recursiveAnchor" Anchor "$anchor" Id "$id" OldId "id" Schema "$schema"
-    Vocabulary "$vocabulary" Comment "$comment"
-    Description "description" Title "title" DefaultValue "default" Format "format" Examples "examples"
-    Example "example" Deprecated "deprecated" ReadOnly "readOnly" WriteOnly "writeOnly"
-    ContentEncoding "contentEncoding" ContentMediaType "contentMediaType" ContentSchema "contentSchema"
-    PropertyOrdering "propertyOrdering" Discriminator "discriminator" Encrypted "encrypted"
+#[derive(Debug, Hash, Enum, EnumSetType, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub(crate) enum Keyword {
+    Type,
+    Enum,
+    Const,
+    Nullable,
+    Properties,
+    Required,
+    AdditionalProperties,
+    PatternProperties,
+    PropertyNames,
+    MinProperties,
+    MaxProperties,
+    DependentRequired,
+    DependentSchemas,
+    Dependencies,
+    UnevaluatedProperties,
+    Items,
+    PrefixItems,
+    AdditionalItems,
+    MinItems,
+    MaxItems,
+    UniqueItems,
+    Contains,
+    MinContains,
+    MaxContains,
+    UnevaluatedItems,
+    MinLength,
+    MaxLength,
+    Pattern,
+    Minimum,
+    Maximum,
+    ExclusiveMinimum,
+    ExclusiveMaximum,
+    MultipleOf,
+    AnyOf,
+    OneOf,
+    AllOf,
+    Not,
+    If,
+    Then,
+    Else,
+    #[strum(serialize = "$ref")]
+    Ref,
+    #[strum(serialize = "$defs")]
+    Defs,
+    Definitions,
+    #[strum(serialize = "ref")]
+    BareRef,
+    #[strum(serialize = "defs")]
+    BareDefs,
+    #[strum(serialize = "$dynamicRef")]
+    DynamicRef,
+    #[strum(serialize = "$dynamicAnchor")]
+    DynamicAnchor,
+    #[strum(serialize = "$recursiveRef")]
+    RecursiveRef,
+    #[strum(serialize = "$recursiveAnchor")]
+    RecursiveAnchor,
+    #[strum(serialize = "$anchor")]
+    Anchor,
+    #[strum(serialize = "$id")]
+    Id,
+    #[strum(serialize = "id")]
+    OldId,
+    #[strum(serialize = "$schema")]
+    Schema,
+    #[strum(serialize = "$vocabulary")]
+    Vocabulary,
+    #[strum(serialize = "$comment")]
+    Comment,
+    Description,
+    Title,
+    #[strum(serialize = "default")]
+    DefaultValue,
+    Format,
+    Examples,
+    Example,
+    Deprecated,
+    ReadOnly,
+    WriteOnly,
+    ContentEncoding,
+    ContentMediaType,
+    ContentSchema,
+    PropertyOrdering,
+    Discriminator,
+    Encrypted,
+    /// Any other key.
+    Unknown,
+    /// A keyword on its way into the description. It constrains nothing any more.
+    Described,
 }
 
 impl Keyword {
-    pub const COUNT: usize = Self::Described as usize + 1;
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Keywords(u128);
-
-impl Keywords {
-    pub const fn of(keywords: &[Keyword]) -> Self {
-        let (mut bits, mut index) = (0, 0);
-        while index < keywords.len() {
-            bits |= 1 << keywords[index] as u32;
-            index += 1;
+    pub fn of(key: &str) -> Self {
+        match key.parse() {
+            Ok(Self::Described) | Err(_) => Self::Unknown,
+            Ok(keyword) => keyword,
         }
-        Self(bits)
     }
 
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    /// The keyword that protobuf spells as `key`: `any_of` is `anyOf`.
+    pub fn from_snake_case(key: &str) -> Option<Self> {
+        let squeezed = key.replace('_', "");
+        (Self::written() - Self::Unknown).iter().find(|known| known.name().eq_ignore_ascii_case(&squeezed))
     }
 
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    /// Those that an input can hold, and so a profile can name.
+    pub fn written() -> Keywords {
+        Keywords::all() - Self::Described
     }
 
-    pub fn has(self, keyword: Keyword) -> bool {
-        self.0 >> keyword as u32 & 1 == 1
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn insert(&mut self, keyword: Keyword) {
-        self.0 |= 1 << keyword as u32;
-    }
-}
-
-impl FromIterator<Keyword> for Keywords {
-    fn from_iter<I: IntoIterator<Item = Keyword>>(keywords: I) -> Self {
-        Self(keywords.into_iter().fold(0, |bits, keyword| bits | 1 << keyword as u32))
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }

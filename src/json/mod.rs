@@ -73,9 +73,9 @@ pub(crate) struct Member<'a> {
 pub(crate) struct Marks {
     /// The source gave this key twice, with different values.
     pub repeated: bool,
-    /// In a declaration: null here stands for an omitted argument.
+    /// On a lowered property, until the restore plan is read off: null stands for leaving it out.
     pub filler_null: bool,
-    /// In a declaration: the string here holds JSON.
+    /// Likewise: its string holds JSON.
     pub json_text: bool,
 }
 
@@ -103,12 +103,21 @@ impl<'a> Kind<'a> {
         self.at(from.made())
     }
 
+    /// A value that stands for no input node, such as a sample.
+    pub fn unplaced(self) -> Json<'a> {
+        self.made(Origin::default())
+    }
+
     pub fn array(arena: &'a Bump, items: &[Json<'a>]) -> Self {
         Self::Array(arena.alloc_slice_copy(items))
     }
 
     pub fn object(arena: &'a Bump, members: &[Member<'a>]) -> Self {
         Self::Object(arena.alloc_slice_copy(members))
+    }
+
+    pub fn string(arena: &'a Bump, text: &str) -> Self {
+        Self::String(arena.alloc_str(text))
     }
 
     pub fn number(arena: &'a Bump, value: impl ToString) -> Self {
@@ -237,13 +246,24 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// A deep copy in which no two nodes have the same origin.
+    pub fn renumbered(self, arena: &'a Bump) -> Self {
+        let mut count = 0;
+        self.placed(arena, &mut |_| {
+            count += 1;
+            Origin::new(count)
+        })
+    }
+
     /// Calls `visit` on every member at every depth, whatever it means.
     pub fn each_member(self, visit: &mut impl FnMut(&'a Member<'a>)) {
         for member in self.members() {
             visit(member);
             member.value.each_member(visit);
         }
-        self.items().iter().for_each(|item| item.each_member(visit));
+        for item in self.items() {
+            item.each_member(visit);
+        }
     }
 
     pub fn from_value(arena: &'a Bump, value: &serde_json::Value) -> Self {
@@ -262,9 +282,12 @@ impl<'a> Json<'a> {
                 Kind::object(arena, &map.iter().map(member).collect::<Vec<_>>())
             }
         };
-        kind.made(Origin::default())
+        kind.unplaced()
     }
 }
+
+/// Among fewer keys than this, looking at each is quicker than building a table.
+pub(crate) const WORTH_HASHING: usize = 32;
 
 /// Finds members by key, in constant time where there are many.
 pub(crate) struct Lookup<'m, 'a> {
@@ -274,7 +297,10 @@ pub(crate) struct Lookup<'m, 'a> {
 
 impl<'m, 'a> Lookup<'m, 'a> {
     pub fn new(members: &'m [Member<'a>]) -> Self {
-        let positions = (members.len() > 32).then(|| members.iter().enumerate().map(|(i, m)| (m.key, i)).collect());
+        let mut positions = None;
+        if members.len() > WORTH_HASHING {
+            positions = Some(members.iter().enumerate().map(|(position, member)| (member.key, position)).collect());
+        }
         Self { members, positions }
     }
 

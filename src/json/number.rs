@@ -28,6 +28,13 @@ impl Decimal {
         Some(Self { negative: negative && !digits.is_empty(), digits, exponent })
     }
 
+    pub fn from_integer(value: i128) -> Self {
+        let all_digits = value.unsigned_abs().to_string();
+        let digits = all_digits.trim_end_matches('0').to_owned();
+        let exponent = if digits.is_empty() { 0 } else { (all_digits.len() - digits.len()) as i64 };
+        Self { negative: value < 0, digits, exponent }
+    }
+
     pub fn is_integer(&self) -> bool {
         self.exponent >= 0
     }
@@ -44,9 +51,16 @@ impl Decimal {
     fn scaled(&self, shift: i64) -> Option<i128> {
         let exponent = self.exponent + shift;
         let kept = usize::try_from(self.digits.len() as i64 + exponent.min(0)).unwrap_or(0);
-        let digits: i128 = if kept == 0 { return Some(0) } else { self.digits[..kept].parse().ok()? };
+        if kept == 0 {
+            return Some(0);
+        }
+        let digits: i128 = self.digits[..kept].parse().ok()?;
         let size = digits.checked_mul(10_i128.checked_pow(u32::try_from(exponent.max(0)).ok()?)?)?;
-        (size < i128::MAX / 4).then_some(if self.negative { -size } else { size })
+        // Callers add and subtract such numbers.
+        if size >= i128::MAX / 4 {
+            return None;
+        }
+        Some(if self.negative { -size } else { size })
     }
 
     pub fn floor(&self) -> Option<i128> {
@@ -97,6 +111,7 @@ mod tests {
         assert!(rising.windows(2).all(|pair| number(pair[0]) < number(pair[1])));
         assert_eq!(number("1.0"), number("10e-1"));
         assert_eq!(number("-0.0"), number("0"));
+        assert_eq!([-1200, 0, 7].map(Decimal::from_integer), ["-12e2", "0", "7"].map(number));
     }
 
     #[test]

@@ -44,8 +44,14 @@ impl Json<'_> {
 
     /// Bytes of compact JSON.
     pub fn size(self) -> usize {
-        let mut counter = Counter(0);
-        serde_json::to_writer(&mut counter, &self).map_or(0, |()| counter.0)
+        self.size_within(usize::MAX).unwrap_or(0)
+    }
+
+    /// Like [`size`](Self::size), but `None` past `most`, where it stops. Shared parts can make a value vast.
+    pub fn size_within(self, most: usize) -> Option<usize> {
+        let mut counter = Counter { bytes: 0, most };
+        serde_json::to_writer(&mut counter, &self).ok()?;
+        Some(counter.bytes)
     }
 
     /// Compact JSON, cut to about `most` characters.
@@ -59,11 +65,18 @@ impl Json<'_> {
     }
 }
 
-struct Counter(usize);
+/// A writer that only counts, and fails past `most`.
+struct Counter {
+    bytes: usize,
+    most: usize,
+}
 
 impl io::Write for Counter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0 += bytes.len();
+        self.bytes += bytes.len();
+        if self.bytes > self.most {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         Ok(bytes.len())
     }
 

@@ -22,7 +22,7 @@ const POWERSHELL_MARKS: [&str; 3] =
 /// Keywords whose strings may say anything, a .NET type's name included.
 const FREE_TEXT: Keywords = {
     use Keyword::*;
-    Keywords::of(&[Description, Title, DefaultValue, Example, Examples, Enum, Const, Pattern, Type, Format])
+    enumset::enum_set!(Description | Title | DefaultValue | Example | Examples | Enum | Const | Pattern | Type | Format)
 };
 
 #[expect(clippy::unwrap_used, reason = "the pattern is fixed")]
@@ -82,7 +82,7 @@ fn first_mark(value: Json<'_>, is_free_text: bool) -> Option<(Origin, &'static s
         if is_logged(member.key) {
             return Some((member.at, LOGGER));
         }
-        let is_free_text = is_free_text || FREE_TEXT.has(member.keyword) || member.key.starts_with("x-");
+        let is_free_text = is_free_text || FREE_TEXT.contains(member.keyword) || member.key.starts_with("x-");
         if let Some(mark) = first_mark(member.value, is_free_text) {
             return Some(mark);
         }

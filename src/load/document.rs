@@ -10,7 +10,9 @@ use super::entry::is_bare_schema;
 use super::envelope::LISTS;
 use super::finder::Finder;
 use super::reader::{Failure, PassedOver, Piece, Reader, Reason, offset_of};
-use super::{Definition, Format, LoadError, LoadErrorKind, Source, Tool, ToolKind, config, cut_short, formats, mask};
+use super::{
+    Definition, Format, LoadError, LoadErrorKind, Source, Tool, ToolKind, Written, config, cut_short, formats, mask,
+};
 use crate::json::{Json, Keyword, Origin};
 use crate::text::{clipped, counted};
 
@@ -70,12 +72,13 @@ impl Document {
     fn read(
         source: Source,
         base: Option<Tool>,
-        read: impl for<'a> FnOnce(&'a Storage, &mut Reader<'a>) -> Result<(Format, Vec<Definition<'a>>), Failure>,
+        read: impl for<'a> FnOnce(&'a Storage, &mut Reader<'a>) -> Result<(Format, Vec<Written<'a>>), Failure>,
     ) -> Result<Arc<Self>, LoadError> {
         let document = Self::try_new(Storage { source, arena: MutBorrow::new(Bump::new()), base }, |storage| {
             let mut reader = Reader::new(storage.arena.borrow_mut(), storage.source.text());
-            let (format, definitions) =
+            let (format, written) =
                 read(storage, &mut reader).map_err(|failure| storage.source.error(failure.offset, failure.kind))?;
+            let definitions = written.into_iter().map(|tool| Definition::new(reader.parser.arena, tool)).collect();
             Ok(Contents { format, definitions, stand_ins: reader.stand_ins, passed_over: reader.passed_over })
         });
         document.map(Arc::new)
@@ -119,7 +122,7 @@ impl Document {
 }
 
 /// The tools in the reader's text. Bare schemas are called `default_name`, and count only where nothing else does.
-fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, Vec<Definition<'a>>), Failure> {
+fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, Vec<Written<'a>>), Failure> {
     let (format, pieces) = formats::pieces(reader)?;
     if pieces.iter().any(|piece| formats::is_open_api(piece.value)) {
         return Err(LoadErrorKind::OpenApi.into());
@@ -127,7 +130,7 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
     let mut finder = Finder::new(reader);
     let found = finder.read_all(format, &pieces).map(|()| finder.finish());
     // Whatever else a configuration looks like, it is one, unless it has a list of tools with schemas too.
-    let declares_tools = |tool: &Definition| tool.schema.is_some() && !config::is_server(tool.entry);
+    let declares_tools = |tool: &Written| tool.schema.is_some() && !config::is_server(tool.entry);
     if !found.as_ref().is_ok_and(|found| found.iter().any(declares_tools)) {
         let servers: Vec<_> = pieces.iter().flat_map(|piece| config::servers(piece.value)).collect();
         if !servers.is_empty() {
@@ -148,7 +151,7 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
     Ok((format, definitions))
 }
 
-fn bare_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>], default_name: &'a str) -> Vec<Definition<'a>> {
+fn bare_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>], default_name: &'a str) -> Vec<Written<'a>> {
     // Here `properties` is enough, whatever it holds, so that a faulty schema gets its findings.
     let is_schema =
         |value: Json| is_bare_schema(value) || value.keyword(Keyword::Properties).is_some_and(Json::is_object);
@@ -182,7 +185,7 @@ fn why_no_tools<'a>(reader: &Reader<'a>, format: Format, pieces: &[Piece<'a>]) -
 }
 
 /// Notes repeated keys, unless each is a tool's and gets a finding, and tools that were saved with masks.
-fn note_oddities<'a>(reader: &mut Reader<'a>, definitions: &[Definition<'a>]) {
+fn note_oddities<'a>(reader: &mut Reader<'a>, definitions: &[Written<'a>]) {
     let inside_tools: usize = definitions.iter().map(|tool| tool.repeated_keys.len()).sum();
     if reader.parser.repeated.len() > inside_tools {
         for member in &reader.parser.repeated {

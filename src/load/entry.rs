@@ -278,7 +278,7 @@ pub(super) fn is_schema(value: Json<'_>) -> bool {
         || value
             .keyword(Keyword::Properties)
             .is_some_and(|all| all.is_object() && all.members().iter().all(is_subschema))
-        || value.keywords().meets(vocabulary::COMBINATORS)
+        || value.has_any(vocabulary::COMBINATORS)
         || text(Keyword::Ref).is_some()
         || text(Keyword::Schema).is_some_and(|dialect| dialect.contains("json-schema.org"))
 }

@@ -8,7 +8,7 @@ use super::envelope::{
     is_same_key,
 };
 use super::reader::{Failure, PassedOver, Piece, Reader, Reason};
-use super::{Definition, Format, ToolKind, embedded};
+use super::{Format, ToolKind, Written, embedded};
 use crate::json::{Json, Keyword, Member, Origin};
 use crate::schema::vocabulary;
 
@@ -26,7 +26,7 @@ const IDENTIFIERS: Keys = Keys(&["id", "slug", "key", "toolId"]);
 /// A tool, with the number of its outermost list.
 struct Found<'a> {
     list: usize,
-    definition: Definition<'a>,
+    definition: Written<'a>,
 }
 
 /// A string that holds a broken tool.
@@ -103,7 +103,7 @@ impl<'r, 'a> Finder<'r, 'a> {
     }
 
     /// Every entry of one list is a tool, but a definition that another list repeats counts once.
-    pub fn finish(mut self) -> Vec<Definition<'a>> {
+    pub fn finish(mut self) -> Vec<Written<'a>> {
         if self.found.first().map(|first| first.list) != self.found.last().map(|last| last.list) {
             let mut uses_of_name: FxHashMap<&str, usize> = FxHashMap::default();
             for found in &self.found {
@@ -221,7 +221,7 @@ impl<'r, 'a> Finder<'r, 'a> {
 
     /// Notes the schemas in a value that is not searched for tools.
     fn mention_schemas(&mut self, value: Json<'a>, key: &'a str) {
-        let has_structure = value.has(Keyword::Properties) || value.keywords().meets(vocabulary::COMBINATORS);
+        let has_structure = value.has(Keyword::Properties) || value.has_any(vocabulary::COMBINATORS);
         if (has_structure && is_bare_schema(value)) || value.as_str().is_some_and(embedded::holds_schema) {
             self.pass_over(key, value.at, Reason::Schema);
             return;
@@ -274,7 +274,7 @@ impl<'r, 'a> Finder<'r, 'a> {
             self.entries(list.value.items(), Context { namespace: None, is_google: true });
             for other in value.members().iter().filter(|other| other.key != list.key) {
                 if other.value.is_object() || !other.value.items().is_empty() {
-                    self.push(Definition::new(ToolKind::BuiltIn, other.value, other.key));
+                    self.push(Written::new(ToolKind::BuiltIn, other.value, other.key));
                 }
             }
         } else if let Some(members) = value.get("tools").filter(|_| entry.tag() == Some("namespace")) {
@@ -293,7 +293,7 @@ impl<'r, 'a> Finder<'r, 'a> {
         true
     }
 
-    fn push(&mut self, definition: Definition<'a>) {
+    fn push(&mut self, definition: Written<'a>) {
         self.quoted_tools += usize::from(self.string_depth > 0);
         self.found.push(Found { list: self.list, definition });
     }

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
-use super::{Catalog, Definition, ToolKind, mask};
+use super::{Catalog, ToolKind, Written, mask};
 use crate::json::{Json, Kind, Member, Origin};
 
 impl Catalog {
@@ -26,7 +26,7 @@ fn object<'a>(arena: &'a Bump, members: &[Member<'a>]) -> Json<'a> {
     made(Kind::object(arena, members))
 }
 
-fn entry<'a>(arena: &'a Bump, tool: &Definition<'a>) -> Json<'a> {
+fn entry<'a>(arena: &'a Bump, tool: &Written<'a>) -> Json<'a> {
     if tool.kind == ToolKind::Function {
         return function(arena, tool);
     }
@@ -39,7 +39,7 @@ fn entry<'a>(arena: &'a Bump, tool: &Definition<'a>) -> Json<'a> {
     mask::masked_entry(arena, entry)
 }
 
-fn function<'a>(arena: &'a Bump, tool: &Definition<'a>) -> Json<'a> {
+fn function<'a>(arena: &'a Bump, tool: &Written<'a>) -> Json<'a> {
     let no_arguments = || {
         let properties = Member::made("properties", made(Kind::Object(&[])));
         object(arena, &[Member::made("type", made(Kind::String("object"))), properties])

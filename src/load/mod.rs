@@ -30,5 +30,6 @@ pub use error::{LoadError, LoadErrorKind};
 pub(crate) use mask::without_credentials;
 pub use server::{Secret, Server, Transport};
 pub(crate) use shapes::Definition;
+use shapes::Written;
 pub use source::{Format, MAX_BYTES, Position, Source};
 pub use tool::{Tool, ToolKind};

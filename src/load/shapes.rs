@@ -1,21 +1,23 @@
 //! One tool in one shape, whichever provider's envelope or framework's file it came in.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::ops::Deref;
+
+use bumpalo::Bump;
 
 use super::ToolKind;
 use super::entry::{Arguments, Entry, is_argument_list, is_schema};
 use super::envelope::{SCHEMA_WRAPPERS, TAG, is_same_key};
 use super::reader::Reader;
-use crate::json::{Json, Keyword, Keywords, Kind, Member, Origin};
-use crate::schema::walk;
+use crate::json::{Json, Keyword, Kind, Member, Origin};
+use crate::meaning::Prepared;
 
 /// The schema of a custom tool, which takes free text.
 const STRING_INPUT: &str = r#"{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}"#;
 
 /// One tool as it was written.
-#[derive(Clone)]
-pub(crate) struct Definition<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Written<'a> {
     pub kind: ToolKind,
     /// The list entry, wrapper included.
     pub entry: Json<'a>,
@@ -31,7 +33,28 @@ pub(crate) struct Definition<'a> {
     pub repeated_keys: &'a [Member<'a>],
     /// Set where the schema stood in a place that no provider reads.
     pub stray_key: Option<StrayKey<'a>>,
-    keywords: OnceLock<Keywords>,
+}
+
+/// One tool, with what is worked out about its schema once for all targets.
+pub(crate) struct Definition<'a> {
+    written: Written<'a>,
+    /// Of the empty schema, where the tool has none.
+    pub prepared: Prepared<'a>,
+}
+
+impl<'a> Definition<'a> {
+    pub(super) fn new(arena: &'a Bump, written: Written<'a>) -> Self {
+        let schema = written.schema.unwrap_or(Kind::Object(&[]).made(written.name_at));
+        Self { written, prepared: Prepared::new(arena, schema, written.is_protobuf) }
+    }
+}
+
+impl<'a> Deref for Definition<'a> {
+    type Target = Written<'a>;
+
+    fn deref(&self) -> &Written<'a> {
+        &self.written
+    }
 }
 
 /// The key that held a tool's schema, where that is not a key or a place that providers know.
@@ -43,7 +66,7 @@ pub(crate) struct StrayKey<'a> {
     pub is_beside_name: bool,
 }
 
-impl<'a> Definition<'a> {
+impl<'a> Written<'a> {
     pub(super) fn new(kind: ToolKind, entry: Json<'a>, name: &'a str) -> Self {
         Self {
             kind,
@@ -57,7 +80,6 @@ impl<'a> Definition<'a> {
             is_protobuf: false,
             repeated_keys: &[],
             stray_key: None,
-            keywords: OnceLock::new(),
         }
     }
 
@@ -77,8 +99,7 @@ impl<'a> Definition<'a> {
             schema: Some(schema),
             repeated_keys: arena.alloc_slice_copy(&reader.parser.repeated),
             stray_key: self.stray_key.map(|stray| StrayKey { at: entry.at, ..stray }),
-            keywords: OnceLock::new(),
-            ..self.clone()
+            ..*self
         }
     }
 
@@ -102,21 +123,12 @@ impl<'a> Definition<'a> {
     pub fn may_hold_credentials(&self) -> bool {
         self.kind != ToolKind::Function && self.schema.is_none()
     }
-
-    /// Every keyword that the schema uses, worked out once for all targets.
-    pub fn keywords(&self) -> Keywords {
-        *self.keywords.get_or_init(|| {
-            let mut all = Keywords::default();
-            self.schema.inspect(|schema| walk::each_schema(*schema, &mut |node| all = all.and(node.keywords())));
-            all
-        })
-    }
 }
 
 impl<'a> Reader<'a> {
     /// The tool that a list entry defines. `key` names it if it has no name. A nameless one is left with an empty name.
-    pub(super) fn definition(&mut self, entry: &Entry<'a>, key: Option<&Member<'a>>) -> Definition<'a> {
-        let mut definition = Definition::new(entry.kind(key.is_some()), entry.whole, "");
+    pub(super) fn definition(&mut self, entry: &Entry<'a>, key: Option<&Member<'a>>) -> Written<'a> {
+        let mut definition = Written::new(entry.kind(key.is_some()), entry.whole, "");
         if let Some(name) = entry.name {
             definition.name = name.value.as_str().unwrap_or_default();
             definition.name_at = name.at;
@@ -127,7 +139,7 @@ impl<'a> Reader<'a> {
         if definition.kind == ToolKind::BuiltIn {
             let name =
                 if entry.name.is_some() || key.is_some() { Some(definition.name) } else { entry.built_in_name() };
-            return Definition::new(ToolKind::BuiltIn, entry.whole, name.unwrap_or_default());
+            return Written::new(ToolKind::BuiltIn, entry.whole, name.unwrap_or_default());
         }
         definition.description = entry.description.map(|own| Member::new("description", own.at, own.value));
         definition.fields = self.fields(entry);
@@ -149,11 +161,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A schema that stands alone, as a tool. It is called `default_name` unless it has a title.
-    pub(super) fn bare_definition(&self, schema: Json<'a>, default_name: &'a str) -> Definition<'a> {
-        Definition {
+    pub(super) fn bare_definition(&self, schema: Json<'a>, default_name: &'a str) -> Written<'a> {
+        Written {
             schema: Some(schema),
             repeated_keys: self.repeated_keys(schema),
-            ..Definition::new(ToolKind::Function, schema, schema.text("title").unwrap_or(default_name))
+            ..Written::new(ToolKind::Function, schema, schema.text("title").unwrap_or(default_name))
         }
     }
 

@@ -127,9 +127,7 @@ fn protobuf_steps(text: &str, spelling: Spelling) -> Vec<Step> {
 
 /// Protobuf spells `anyOf` as `any_of`.
 fn keyword_of_field(field: &str) -> &str {
-    let letters = field.replace('_', "");
-    let mut keywords = Keyword::KNOWN.iter().map(|keyword| keyword.name());
-    keywords.find(|keyword| keyword.eq_ignore_ascii_case(&letters)).unwrap_or(field)
+    Keyword::from_snake_case(field).map_or(field, |keyword| keyword.name())
 }
 
 /// A schema that a path leads to.
@@ -145,7 +143,7 @@ impl End {
     /// Whether the place at the pointer `below`, from this schema on, is this schema's own and not a child's.
     fn owns(&self, below: &str) -> bool {
         let steps: Vec<_> = below.split('/').skip(1).collect();
-        let enters_child = steps.len() > 1 && walk::HOLDS_SCHEMAS.has(Keyword::of(steps[0]));
+        let enters_child = steps.len() > 1 && walk::HOLDS_SCHEMAS.contains(Keyword::of(steps[0]));
         !enters_child || (self.reaches_below && !steps.contains(&Properties.name()))
     }
 }
@@ -222,7 +220,8 @@ impl<'a> Walker<'a> {
             // `'type', '1'` names a member of a type list, which is no child.
             (Some(member), [_, _, rest @ ..]) if member.keyword == Type => self.schema(schema, rest, 0),
             (Some(member), [_, rest @ ..])
-                if walk::HOLDS_SCHEMAS.has(member.keyword) && (!rest.is_empty() || walk::holds_one(member.keyword)) =>
+                if walk::HOLDS_SCHEMAS.contains(member.keyword)
+                    && (!rest.is_empty() || walk::holds_one(member.keyword)) =>
             {
                 self.child(member, rest);
             }

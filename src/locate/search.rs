@@ -233,9 +233,9 @@ impl Search<'_> {
     /// Where the target objects to what the error is about, or to anything if the error does not say.
     fn objections(&self, conversion: &Conversion) -> Vec<Origin> {
         let mut places = Vec::new();
-        for note in &conversion.converted().notes {
-            let is_meant = self.complaint.about.is_empty() || self.complaint.is_about(note.basis.subject.name());
-            if is_meant && note.basis.standing.as_is() != AsIs::Accepted {
+        for note in conversion.converted().notes {
+            let is_meant = self.complaint.about.is_empty() || self.complaint.is_about(note.claim.subject.name());
+            if is_meant && note.as_is() != AsIs::Accepted {
                 places.push(note.at);
             }
         }

@@ -1,9 +1,8 @@
 //! A rule's explanation, with its example converted afresh and the sources that profiles give for it.
 
-use crate::convert::rules::Example;
-use crate::convert::{Conversion, Converter, Options, Rule};
+use crate::convert::Conversion;
 use crate::json::Json;
-use crate::load::Catalog;
+use crate::rule::{Example, Rule};
 use crate::target::{Citation, Target, Targets};
 
 /// One rule at work.
@@ -29,24 +28,17 @@ struct SharedSource {
 
 impl Explanation {
     pub fn of(rule: &'static Rule) -> Self {
-        let bare = Self { rule, example: None, sources: Vec::new() };
-        let (target_id, input, document) = match rule.example {
-            Example::Argument(id, schema) => {
-                (id, schema, format!(r#"{{"type":"object","properties":{{"value":{schema}}},"required":["value"]}}"#))
-            }
-            Example::Input(id, input) => (id, input, input.to_owned()),
-            Example::None => return bare,
+        let (Example::Argument(target_id, input) | Example::Input(target_id, input)) = rule.example else {
+            return Self { rule, example: None, sources: Vec::new() };
         };
-        let Ok(catalog) = Catalog::from_bytes("example", document.as_bytes()) else { return bare };
-        let Ok(target) = Target::named(target_id) else { return bare };
-        let example = firing(rule, &catalog, &target).map(|conversion| {
+        let example = rule.demonstration().and_then(|converter| converter.convert(0)).map(|conversion| {
             let output = match changed_part(rule, &conversion) {
                 Some(sent) => format!("{sent} ({})", conversion.verdict()),
                 None => conversion.verdict().to_string(),
             };
             WorkedExample { target_id, input, output }
         });
-        Self { rule, example, sources: sources(rule, &catalog, target) }
+        Self { rule, example, sources: sources(rule) }
     }
 
     /// The explanation as Markdown that also reads well as plain text.
@@ -63,19 +55,6 @@ impl Explanation {
     }
 }
 
-/// A conversion of the example in which `rule` fires. Some rules do so only when a way out is taken.
-fn firing(rule: &Rule, catalog: &Catalog, target: &Target) -> Option<Conversion> {
-    let choices = [
-        Options::default(),
-        Options { unroll: Some(2), json_text: true, ..Options::default() },
-        Options { non_strict: true, ..Options::default() },
-    ];
-    choices
-        .iter()
-        .filter_map(|options| Converter::with_options(catalog, target, options).convert(0))
-        .find(|conversion| conversion.has(rule))
-}
-
 /// The part of the declaration that answers to the example's input.
 fn changed_part<'c>(rule: &Rule, conversion: &'c Conversion) -> Option<Json<'c>> {
     let converted = conversion.converted();
@@ -89,13 +68,15 @@ fn changed_part<'c>(rule: &Rule, conversion: &'c Conversion) -> Option<Json<'c>>
 }
 
 /// The sources on the main targets, and last on the example's own.
-fn sources(rule: &Rule, catalog: &Catalog, own: Target) -> Vec<SharedSource> {
+fn sources(rule: &Rule) -> Vec<SharedSource> {
     let mut targets = Targets::default().main();
-    targets.retain(|target| *target != own);
-    targets.push(own);
+    targets.retain(|target| target.id() != rule.example.target());
+    targets.extend(Target::named(rule.example.target()));
     let mut sources: Vec<SharedSource> = Vec::new();
     for target in targets {
-        let Some(conversion) = firing(rule, catalog, &target) else { continue };
+        let Some(conversion) = rule.demonstration_on(&target).and_then(|converter| converter.convert(0)) else {
+            continue;
+        };
         let Some(finding) = conversion.findings().into_iter().find(|finding| finding.rule == rule) else { continue };
         let id = target.id().to_owned();
         match sources.iter_mut().find(|known| known.citation == finding.citation) {
@@ -104,19 +85,4 @@ fn sources(rule: &Rule, catalog: &Catalog, own: Target) -> Vec<SharedSource> {
         }
     }
     sources
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_rules_of_size_lack_an_example_that_fires() {
-        let without: Vec<_> =
-            Rule::ALL.iter().filter(|rule| Explanation::of(rule).example.is_none()).map(|rule| rule.id).collect();
-        assert_eq!(
-            without,
-            ["expansion-limit", "description-cut", "limit-passed", "much-larger", "request-limit", "host-unknown"]
-        );
-    }
 }

@@ -3,8 +3,9 @@
 use enum_map::EnumMap;
 use indexmap::IndexMap;
 
-use crate::convert::{Conversion, Effect, Export, Finding, Verdict};
+use crate::convert::{Conversion, Export, Finding, Verdict};
 use crate::load::Tool;
+use crate::rule::Effect;
 
 /// What became of the tools of an export that was written.
 #[derive(Default)]

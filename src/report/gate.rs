@@ -2,7 +2,8 @@
 
 use super::matrix::FindingKind;
 use super::{Cell, Matrix};
-use crate::convert::{Effect, Finding, RequestFinding, Rule};
+use crate::convert::{Finding, RequestFinding};
+use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
 
 /// Something that can fail a check.

@@ -1,11 +1,13 @@
 //! The pages of the manual that are generated from the rules and the profiles.
 
+use enumset::EnumSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Explanation;
-use crate::convert::Rule;
 use crate::json::Keyword;
-use crate::target::{Basis, Citation, Evidence, Measure, Profile, Shape, Standing, Target, Targets};
+use crate::rule::Rule;
+use crate::schema::Shapes;
+use crate::target::{Citation, Claim, Claims, Evidence, Measure, Standing, Target, Targets};
 
 const GENERATED: &str = "<!-- Generated. To refresh: UPDATE_DOCS=1 cargo test --test docs -->";
 
@@ -45,24 +47,24 @@ pub fn targets_page() -> String {
 /// What one provider's targets object to. Rows that say the same are joined.
 fn claims_table(targets: &[&Target], sources: &mut Sources) -> String {
     let mut names_by_cells = IndexMap::<Vec<String>, Vec<String>>::new();
-    let mut add_row = |name: &str, cell: &mut dyn FnMut(&Profile) -> String| {
-        let cells: Vec<_> = targets.iter().map(|target| cell(target.profile())).collect();
+    let mut add_row = |name: &str, cell: &mut dyn FnMut(&Claims) -> String| {
+        let cells: Vec<_> = targets.iter().map(|target| cell(&target.profile().claims)).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             names_by_cells.entry(cells).or_default().push(format!("`{name}`"));
         }
     };
-    for &keyword in Keyword::KNOWN.iter().chain(&[Keyword::Unknown]) {
-        add_row(keyword.name(), &mut |profile| sources.claim(profile.keyword(keyword), ""));
+    for keyword in Keyword::written() {
+        add_row(keyword.name(), &mut |claims| sources.claim(&claims.keywords[keyword], ""));
     }
-    for &shape in Shape::ALL {
-        add_row(shape.name(), &mut |profile| sources.claim(profile.shape(shape), ""));
+    for shape in Shapes::all() {
+        add_row(shape.name(), &mut |claims| sources.claim(&claims.shapes[shape], ""));
     }
-    for &measure in Measure::ALL {
-        add_row(measure.name(), &mut |profile| {
-            let limits = profile.limits(measure).iter();
-            let claims: Vec<_> =
-                limits.map(|limit| sources.claim(&limit.basis, &format!("over {}: ", limit.most))).collect();
-            claims.join("; ")
+    for measure in EnumSet::<Measure>::all() {
+        add_row(measure.name(), &mut |claims| {
+            let limits = claims.limits[measure].iter();
+            let cells: Vec<_> =
+                limits.map(|limit| sources.claim(&limit.claim, &format!("over {}: ", limit.most))).collect();
+            cells.join("; ")
         });
     }
     let ids: Vec<_> = targets.iter().map(|target| target.id()).collect();
@@ -75,7 +77,7 @@ fn claims_table(targets: &[&Target], sources: &mut Sources) -> String {
 
 fn shapes_section() -> String {
     let mut section = "\n## Shapes\n\n| Name | Means |\n|---|---|\n".to_owned();
-    for shape in Shape::ALL {
+    for shape in Shapes::all() {
         section += &format!("| `{}` | {} |\n", shape.name(), shape.about());
     }
     section
@@ -83,7 +85,7 @@ fn shapes_section() -> String {
 
 fn limits_section() -> String {
     let mut section = "\n## Limits\n\n| Name | Counts | In |\n|---|---|---|\n".to_owned();
-    for measure in Measure::ALL {
+    for measure in EnumSet::<Measure>::all() {
         let scope = if Measure::OF_REQUEST.contains(measure) { "a request" } else { "a tool" };
         section += &format!("| `{}` | N {} | {scope} |\n", measure.name(), measure.about());
     }
@@ -96,9 +98,9 @@ struct Sources(IndexSet<String>);
 
 impl Sources {
     /// A cell that cites its source, or nothing where the target has no objection.
-    fn claim(&mut self, basis: &Basis, prefix: &str) -> String {
-        let Some(Citation { evidence, source, date }) = basis.citation.as_deref() else { return String::new() };
-        if basis.standing == Standing::Accepted {
+    fn claim(&mut self, claim: &Claim, prefix: &str) -> String {
+        let Some(Citation { evidence, source, date }) = claim.citation.as_deref() else { return String::new() };
+        if claim.standing == Standing::Accepted {
             return String::new();
         }
         let (position, _) = self.0.insert_full(format!("{source} ({evidence}, {date})"));
@@ -107,7 +109,7 @@ impl Sources {
             Evidence::Reported => 'R',
             Evidence::Unverified => 'U',
         };
-        format!("{prefix}{} [{letter}{}](#sources)", basis.standing.name(), position + 1)
+        format!("{prefix}{} [{letter}{}](#sources)", claim.standing.name(), position + 1)
     }
 
     fn section(&self) -> String {

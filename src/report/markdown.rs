@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::totals::HEADINGS;
 use super::wording::{TOTALS_LEGEND, VERIFIED};
 use super::{Problem, Remark, RemarkCache, Report};
-use crate::convert::Effect;
+use crate::rule::Effect;
 use crate::target::AsIs;
 use crate::text::{clipped, counted, printable};
 

@@ -3,11 +3,13 @@
 #[cfg(feature = "gui")]
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::Size;
-use crate::convert::{Conversion, Converter, Effect, Options, RequestFinding, Rule, Usage, Verdict};
-use crate::load::Catalog;
+use crate::convert::{Conversion, Converted, Converter, Options, RequestFinding, Usage, Verdict};
+use crate::load::{Catalog, Tool};
+use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
 
 /// Fewer tools are converted before another thread would have taken them over.
@@ -39,21 +41,21 @@ pub(crate) struct FindingKind {
 }
 
 impl Cell {
-    fn of(conversion: &Conversion) -> Self {
+    fn of(converter: &Converter, tool: &Tool, converted: &Converted<'_>) -> Self {
         let mut kinds = Vec::new();
-        for note in &conversion.converted().notes {
-            let kind = FindingKind { rule: note.rule, effect: note.effect, as_is: note.basis.standing.as_is() };
+        for note in converted.notes {
+            let kind = FindingKind { rule: note.rule, effect: note.effect, as_is: note.as_is() };
             if !kinds.contains(&kind) {
                 kinds.push(kind);
             }
         }
         Self {
-            as_is: conversion.as_is(),
-            verdict: conversion.verdict(),
-            needs_restore: conversion.needs_restore(),
-            is_left_out: conversion.is_left_out(),
+            as_is: converted.as_is,
+            verdict: converted.verdict,
+            needs_restore: converted.needs_restore(tool),
+            is_left_out: kinds.iter().any(|kind| kind.rule.leaves_out()),
             kinds: kinds.into(),
-            usage: conversion.usage(),
+            usage: converter.usage(converted),
         }
     }
 
@@ -123,23 +125,25 @@ impl Matrix {
     ) -> Self {
         let converters: Vec<_> =
             targets.iter().map(|target| Converter::with_options(catalog, target, options)).collect();
-        let row = |index| {
+        let row = |arena: &mut Bump, index: usize| {
             if !goes_on() {
                 return None;
             }
             let mut cells = Vec::with_capacity(converters.len());
             let mut size_row = Vec::new();
             for converter in &converters {
-                let conversion = converter.convert(index)?;
-                cells.push(Cell::of(&conversion));
+                arena.reset();
+                let converted = converter.convert_in(arena, index);
+                cells.push(Cell::of(converter, &catalog.tools()[index], &converted));
                 if let Sizes::Kept { tokens } = sizes {
-                    size_row.push(Size::after(&conversion, tokens));
+                    size_row.push(converted.declaration.map(|declaration| Size::of(declaration, tokens)));
                 }
             }
             Some((cells.into_boxed_slice(), size_row))
         };
         let tools = (0..catalog.tools().len()).into_par_iter().with_min_len(TOOLS_PER_TASK);
-        let (rows, size_rows): (Vec<_>, Vec<_>) = tools.map(row).collect::<Option<_>>().unwrap_or_default();
+        let (rows, size_rows): (Vec<_>, Vec<_>) =
+            tools.map_init(Bump::new, row).collect::<Option<_>>().unwrap_or_default();
 
         let mut request_findings = Vec::new();
         for (column, converter) in converters.iter().enumerate() {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Matrix;
 use super::matrix::FindingKind;
-use crate::convert::{Effect, Rule};
+use crate::rule::{Effect, Rule};
 use crate::target::AsIs;
 
 /// One cause, wherever it occurs.

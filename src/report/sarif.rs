@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::matrix::FindingKind;
 use super::{Remark, Report};
-use crate::convert::{Effect, Rule};
 use crate::load::{Position, Tool};
+use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
 use crate::text::printable;
 

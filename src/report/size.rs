@@ -24,7 +24,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    fn of(value: Json<'_>, tokens: bool) -> Self {
+    pub(super) fn of(value: Json<'_>, tokens: bool) -> Self {
         match tokens {
             #[cfg(feature = "tokens")]
             true => {

@@ -3,7 +3,8 @@
 use super::{Cell, Report, Size};
 #[cfg(feature = "cli")]
 use crate::convert::WayOut;
-use crate::convert::{Conversion, Effect, Verdict};
+use crate::convert::{Conversion, Verdict};
+use crate::rule::Effect;
 use crate::target::{AsIs, Standing, Target};
 use crate::text::counted;
 
@@ -40,7 +41,7 @@ fn as_written(conversion: &Conversion) -> String {
         return "This is a provider's built-in tool.".to_owned();
     }
     let title = conversion.target().title();
-    let has = |standing| conversion.converted().notes.iter().any(|note| note.basis.standing == standing);
+    let has = |standing| conversion.converted().notes.iter().any(|note| note.claim.standing == standing);
     match conversion.as_is() {
         AsIs::Accepted => format!("As written, this tool breaks no known rule of {title}."),
         AsIs::AtRisk => format!("As written, {title} may refuse this tool."),

@@ -3,113 +3,117 @@
 //! Rules use it on nulls and enum members, where compiling a validator for each node would cost too much.
 //! It answers `None` rather than guess.
 
-use std::cell::Cell;
-
-use super::{References, Types, vocabulary};
+use super::{BOUNDS, Bound, Budget, References, Types, pattern, vocabulary};
 use crate::json::Keyword::*;
 use crate::json::{Json, Kind, Lookup, Member};
 
-const MOST_STEPS: usize = 50_000;
-const MOST_DEPTH: usize = 160;
+/// References can nest without end, and the stack cannot.
+const MOST_NESTED_SCHEMAS: usize = 160;
+/// Looking at a name or a literal is this much cheaper than applying a schema.
+const LOOKS_PER_STEP: usize = 8;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'r, 'a> {
     references: &'r References<'a>,
-    steps_left: Cell<usize>,
-    /// The steps that each question starts with; `None` where all questions share one allowance.
-    steps_each: Option<usize>,
+    budget: &'r Budget<'r>,
+    depth: usize,
 }
 
-impl<'r, 'a> Evaluator<'r, 'a> {
-    pub fn new(references: &'r References<'a>) -> Self {
-        Self { references, steps_left: Cell::new(0), steps_each: Some(MOST_STEPS) }
-    }
-
-    pub fn with_allowance(references: &'r References<'a>, steps: usize) -> Self {
-        Self { references, steps_left: Cell::new(steps), steps_each: None }
-    }
-
+/// Single questions.
+impl References<'_> {
     pub fn takes(&self, schema: Json<'_>, value: Json<'_>) -> Option<bool> {
-        self.steps_left.set(self.steps_each.unwrap_or(self.steps_left.get()));
-        self.schema(schema, value, 0)
+        Evaluator::new(self, &Budget::for_a_question()).takes(schema, value)
     }
 
     pub fn takes_null(&self, schema: Json<'_>) -> bool {
-        self.takes(schema, Kind::Null.at(schema.at)) == Some(true)
+        self.takes(schema, Kind::Null.unplaced()) == Some(true)
     }
 
-    /// The opinion of one keyword of `schema`.
     pub fn keyword_takes(&self, schema: Json<'_>, member: &Member<'_>, value: Json<'_>) -> Option<bool> {
-        self.steps_left.set(self.steps_each.unwrap_or(self.steps_left.get()));
-        self.keyword(schema, member, value, 0)
+        Evaluator::new(self, &Budget::for_a_question()).keyword_takes(schema, member, value)
+    }
+}
+
+impl<'r, 'a> Evaluator<'r, 'a> {
+    pub fn new(references: &'r References<'a>, budget: &'r Budget<'r>) -> Self {
+        Self { references, budget, depth: 0 }
     }
 
-    fn schema(&self, schema: Json<'_>, value: Json<'_>, depth: usize) -> Option<bool> {
-        self.steps_left.set(self.steps_left.get().checked_sub(1)?);
-        if depth > MOST_DEPTH {
+    pub fn takes(self, schema: Json<'_>, value: Json<'_>) -> Option<bool> {
+        self.budget.spend(1)?;
+        if self.depth > MOST_NESTED_SCHEMAS {
             return None;
         }
         if value.is_null() && schema.is_nullable() {
             return Some(true);
         }
-        schema.as_bool().or_else(|| all(schema.members().iter().map(|m| self.keyword(schema, m, value, depth + 1))))
+        if let Some(answer) = schema.as_bool() {
+            return Some(answer);
+        }
+        let inner = Self { depth: self.depth + 1, ..self };
+        all(schema.members().iter().map(|member| inner.keyword_takes(schema, member, value)))
     }
 
-    fn keyword(&self, schema: Json<'_>, member: &Member<'_>, value: Json<'_>, depth: usize) -> Option<bool> {
-        if !vocabulary::CONSTRAINTS.has(member.keyword)
-            || !vocabulary::applies_to(member.keyword).meets(Types::of(value))
-        {
+    /// The opinion of one keyword of `schema`.
+    pub fn keyword_takes(self, schema: Json<'_>, member: &Member<'_>, value: Json<'_>) -> Option<bool> {
+        let Member { keyword, value: argument, .. } = *member;
+        if !vocabulary::CONSTRAINTS.contains(keyword) || !vocabulary::applies_to(keyword).meets(Types::of(value)) {
             return Some(true);
         }
-        let argument = member.value;
-        let branches = || argument.items().iter().map(|branch| self.schema(*branch, value, depth));
-        let size = || value.as_str().map_or(value.items().len() + value.members().len(), |text| text.chars().count());
-        match member.keyword {
+        self.budget.spend((argument.items().len() + argument.members().len()) / LOOKS_PER_STEP)?;
+        let branches = || argument.items().iter().map(|branch| self.takes(*branch, value));
+        match keyword {
             Type => Some(Types::listed(argument).meets(Types::of(value))),
             Const => Some(argument.equals(value)),
             Enum => Some(argument.items().iter().any(|literal| literal.equals(value))),
-            Ref => self.schema(self.references.target(argument)?, value, depth),
+            Ref => self.takes(self.references.target(argument)?, value),
             AllOf => all(branches()),
-            AnyOf => all(branches().map(|taken| taken.map(|taken| !taken))).map(|none| !none),
-            OneOf => Some(branches().collect::<Option<Vec<_>>>()?.iter().filter(|taken| **taken).count() == 1),
-            Not => self.schema(argument, value, depth).map(|taken| !taken),
-            Then | Else => match schema.keyword(If) {
-                Some(test) if self.schema(test, value, depth)? == (member.keyword == Then) => {
-                    self.schema(argument, value, depth)
+            AnyOf => {
+                let none_takes = all(branches().map(|takes| Some(!takes?)))?;
+                Some(!none_takes)
+            }
+            OneOf => {
+                let mut taking = 0;
+                for takes in branches() {
+                    taking += usize::from(takes?);
                 }
+                Some(taking == 1)
+            }
+            Not => Some(!self.takes(argument, value)?),
+            If => Some(true),
+            Then | Else => match schema.keyword(If) {
+                Some(test) if self.takes(test, value)? == (keyword == Then) => self.takes(argument, value),
                 _ => Some(true),
             },
-            If => Some(true),
-            Minimum => Some(value.decimal()? >= argument.decimal()?),
-            Maximum => Some(value.decimal()? <= argument.decimal()?),
-            ExclusiveMinimum => Some(value.decimal()? > argument.decimal()?),
-            ExclusiveMaximum => Some(value.decimal()? < argument.decimal()?),
+            _ if BOUNDS.contains(keyword) => Bound::of(keyword, argument)?.takes(value),
             MultipleOf => value.decimal()?.is_multiple_of(&argument.decimal()?),
-            MinLength | MinItems | MinProperties => Some(size() >= argument.count()?),
-            MaxLength | MaxItems | MaxProperties => Some(size() <= argument.count()?),
-            Pattern => super::pattern::matches(argument.as_str()?, value.as_str()?),
+            Pattern => pattern::matches(argument.as_str()?, value.as_str()?, self.budget),
+            PrefixItems => all(argument.items().iter().zip(value.items()).map(|(own, item)| self.takes(*own, *item))),
+            Items => {
+                let rest = value.items().iter().skip(schema.list(PrefixItems).len());
+                all(rest.map(|item| self.takes(argument, *item)))
+            }
+            _ => self.object_keyword_takes(schema, member, value.members()),
+        }
+    }
+
+    fn object_keyword_takes(self, schema: Json<'_>, member: &Member<'_>, given: &[Member<'_>]) -> Option<bool> {
+        self.budget.spend(given.len())?;
+        match member.keyword {
             Required => {
-                let given = Lookup::new(value.members());
+                let given = Lookup::new(given);
                 Some(schema.required().all(|name| given.has(name)))
             }
             Properties => {
-                let declared = Lookup::new(argument.members());
-                let fits = |given: &Member| declared.get(given.key).map(|d| self.schema(d.value, given.value, depth));
-                all(value.members().iter().filter_map(fits))
+                let given = Lookup::new(given);
+                let fits = |own: &Member| Some(self.takes(own.value, given.get(own.key)?.value));
+                all(member.value.members().iter().filter_map(fits))
             }
             AdditionalProperties if !schema.has(PatternProperties) => {
+                self.budget.spend(schema.properties().len())?;
                 let declared = Lookup::new(schema.properties());
-                all(value
-                    .members()
-                    .iter()
-                    .filter(|m| !declared.has(m.key))
-                    .map(|m| self.schema(argument, m.value, depth)))
-            }
-            PrefixItems => {
-                all(argument.items().iter().zip(value.items()).map(|(s, item)| self.schema(*s, *item, depth)))
-            }
-            Items => {
-                let rest = value.items().iter().skip(schema.list(PrefixItems).len());
-                all(rest.map(|item| self.schema(argument, *item, depth)))
+                let others = given.iter().filter(|other| !declared.has(other.key));
+                all(others.map(|other| self.takes(member.value, other.value)))
             }
             _ => None,
         }

@@ -1,19 +1,44 @@
-//! What JSON Schema means, whatever the target: vocabulary, the walker, references and reasoning about values.
+//! What JSON Schema means, whatever the target: the walker, references, bounds, merging and the normal form.
 
+mod bounds;
+mod budget;
+mod build;
+mod cycles;
 mod disjoint;
 mod evaluate;
+mod expansion;
+mod merge;
 mod node;
+mod normal;
 pub(crate) mod pattern;
 mod references;
+mod rename;
+pub(crate) mod repair;
+mod resolve;
+mod role;
+mod shape;
+pub(crate) mod spelling;
+mod survey;
 mod types;
 pub(crate) mod vocabulary;
 pub(crate) mod walk;
 
+pub(crate) use bounds::{BOUNDS, Bound, End};
+pub(crate) use budget::Budget;
+pub(crate) use build::{Builder, NullSpelling, Style, never};
+pub(crate) use cycles::Cycle;
 pub(crate) use disjoint::all_disjoint;
 pub(crate) use evaluate::Evaluator;
+pub use expansion::Limits;
+pub(crate) use expansion::{Expansion, Growth};
 pub(crate) use node::Node;
-pub(crate) use references::{Broken, Cycle, Link, References};
+pub(crate) use normal::{Form, NormalForm};
+pub(crate) use references::{Broken, Link, References};
+pub(crate) use role::Role;
+pub(crate) use shape::{Shape, Shapes};
+pub(crate) use survey::{Site, Totals, survey};
 pub(crate) use types::Types;
+pub(crate) use walk::Place;
 
 use crate::json::{Json, Keyword, Keywords, Kind, Member};
 
@@ -31,13 +56,27 @@ impl<'a> Json<'a> {
         self.keyword_member(keyword).is_some()
     }
 
+    pub fn has_any(self, keywords: Keywords) -> bool {
+        self.members().iter().any(|member| keywords.contains(member.keyword))
+    }
+
     pub fn keywords(self) -> Keywords {
         self.members().iter().map(|member| member.keyword).collect()
+    }
+
+    /// The members with one of these keywords, in their written order.
+    pub fn among(self, keywords: Keywords) -> impl Iterator<Item = &'a Member<'a>> {
+        self.members().iter().filter(move |member| keywords.contains(member.keyword))
     }
 
     /// The items of a keyword that holds a list; empty where it is absent.
     pub fn list(self, keyword: Keyword) -> &'a [Json<'a>] {
         self.keyword(keyword).map_or(&[], Json::items)
+    }
+
+    /// The value of a keyword that holds a count.
+    pub fn count_of(self, keyword: Keyword) -> Option<usize> {
+        self.keyword(keyword)?.count()
     }
 
     pub fn properties(self) -> &'a [Member<'a>] {
@@ -48,6 +87,14 @@ impl<'a> Json<'a> {
         self.list(Keyword::Required).iter().filter_map(|name| name.as_str())
     }
 
+    /// The schema for the item at `position`.
+    pub fn item_schema(self, position: usize) -> Json<'a> {
+        match self.list(Keyword::PrefixItems).get(position) {
+            Some(own) => *own,
+            None => self.keyword(Keyword::Items).unwrap_or(Kind::Object(&[]).made(self.at)),
+        }
+    }
+
     pub fn is_closed(self) -> bool {
         self.keyword(Keyword::AdditionalProperties).is_some_and(Json::is_false)
     }
@@ -56,17 +103,26 @@ impl<'a> Json<'a> {
         self.keyword(Keyword::Nullable).is_some_and(Json::is_true)
     }
 
+    /// Whether this schema plainly takes null and nothing else.
+    pub fn is_only_null(self) -> bool {
+        Types::possible(self) == Types::NULL && !self.has_any(vocabulary::IN_PLACE | Keyword::Ref)
+    }
+
     /// The values of `const` or `enum`.
     pub fn literals(self) -> Option<&'a [Json<'a>]> {
-        let constant = self.keyword_member(Keyword::Const).map(|member| std::slice::from_ref(&member.value));
-        constant.or_else(|| self.keyword(Keyword::Enum).map(Json::items))
+        match self.keyword_member(Keyword::Const) {
+            Some(constant) => Some(std::slice::from_ref(&constant.value)),
+            None => self.keyword(Keyword::Enum).map(Json::items),
+        }
     }
 
     /// Whether this schema plainly takes every value.
     pub fn is_unconstrained(self) -> bool {
-        match self.kind {
-            Kind::Object(_) => !self.keywords().meets(vocabulary::CONSTRAINTS),
-            _ => !self.is_false(),
-        }
+        !self.is_false() && !self.has_any(vocabulary::CONSTRAINTS)
+    }
+
+    /// Whether this schema, as a `propertyNames`, plainly takes every name.
+    pub fn takes_any_string(self) -> bool {
+        Types::declared(self).meets(Types::STRING) && !self.has_any(vocabulary::CONSTRAINTS - Keyword::Type)
     }
 }

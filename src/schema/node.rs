@@ -35,11 +35,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn has(&self, keyword: Keyword) -> bool {
-        self.keywords.has(keyword)
+        self.keywords.contains(keyword)
     }
 
     pub fn has_any(&self, keywords: Keywords) -> bool {
-        self.keywords.meets(keywords)
+        !self.keywords.is_disjoint(keywords)
     }
 
     pub fn member(&self, keyword: Keyword) -> Option<Member<'a>> {
@@ -50,37 +50,38 @@ impl<'a> Node<'a> {
         self.member(keyword).map(|member| member.value)
     }
 
-    pub fn set_members(&mut self, members: &'a [Member<'a>]) {
-        self.members = members;
-        self.keywords = self.json().keywords();
-    }
-
     /// Replaces each member by what `change` gives for it.
-    pub fn edit(&mut self, change: impl FnMut(Member<'a>) -> Option<Member<'a>>) {
+    pub fn edit(&mut self, mut change: impl FnMut(Member<'a>) -> Option<Member<'a>>) {
         let mut kept = bumpalo::collections::Vec::with_capacity_in(self.members.len(), self.arena);
-        kept.extend(self.members.iter().copied().filter_map(change));
-        self.set_members(kept.into_bump_slice());
+        self.keywords.clear();
+        for member in self.members {
+            if let Some(member) = change(*member) {
+                self.keywords.insert(member.keyword);
+                kept.push(member);
+            }
+        }
+        self.members = kept.into_bump_slice();
     }
 
-    pub fn remove_all(&mut self, keywords: Keywords) {
+    pub fn remove(&mut self, keywords: impl Into<Keywords>) {
+        let keywords = keywords.into();
         if self.has_any(keywords) {
-            self.edit(|member| (!keywords.has(member.keyword)).then_some(member));
+            self.edit(|member| if keywords.contains(member.keyword) { None } else { Some(member) });
         }
     }
 
-    pub fn without(mut self, keywords: Keywords) -> Self {
-        self.remove_all(keywords);
+    pub fn without(mut self, keywords: impl Into<Keywords>) -> Self {
+        self.remove(keywords);
         self
     }
 
-    pub fn only(mut self, keywords: Keywords) -> Self {
-        self.edit(|member| keywords.has(member.keyword).then_some(member));
-        self
+    pub fn only(self, keywords: impl Into<Keywords>) -> Self {
+        self.without(keywords.into().complement())
     }
 
     pub fn take(&mut self, keyword: Keyword) -> Option<Member<'a>> {
         let member = self.member(keyword)?;
-        self.remove_all(Keywords::of(&[keyword]));
+        self.remove(keyword);
         Some(member)
     }
 
@@ -104,7 +105,7 @@ impl<'a> Node<'a> {
             self.edit(|member| Some(if member.keyword == keyword { member.with(value) } else { member }));
         } else {
             let position = if keyword == Keyword::Type { 0 } else { self.members.len() };
-            self.insert(position, Member::made(keyword.name(), value));
+            self.insert(position, made(keyword, value.at, value));
         }
     }
 
@@ -115,28 +116,33 @@ impl<'a> Node<'a> {
 
     /// Puts `keyword` in the place of `old`, and drops any other `keyword`.
     pub fn replace(&mut self, old: Member<'a>, keyword: Keyword, value: Json<'a>) {
-        let new = Member::new(keyword.name(), old.at.made(), value);
-        self.edit(|member| match member {
-            _ if member.key == old.key && member.keyword == old.keyword => Some(new),
-            _ => (member.keyword != keyword).then_some(member),
+        self.edit(|member| {
+            if member.key == old.key && member.keyword == old.keyword {
+                Some(made(keyword, old.at, value))
+            } else if member.keyword == keyword {
+                None
+            } else {
+                Some(member)
+            }
         });
     }
 
     /// Sends keywords on their way into the description.
-    pub fn describe_all(&mut self, keywords: Keywords) {
+    pub fn describe(&mut self, keywords: impl Into<Keywords>) {
+        let keywords = keywords.into();
         if self.has_any(keywords) {
-            self.edit(|member| Some(if keywords.has(member.keyword) { described(member) } else { member }));
+            self.edit(|member| Some(if keywords.contains(member.keyword) { described(member) } else { member }));
         }
-    }
-
-    pub fn describe(&mut self, keyword: Keyword) {
-        self.describe_all(Keywords::of(&[keyword]));
     }
 
     /// Adds `member` to what the description will say.
     pub fn remark(&mut self, member: Member<'a>) {
         self.push(described(member));
     }
+}
+
+fn made(keyword: Keyword, from: Origin, value: Json<'_>) -> Member<'_> {
+    Member { key: keyword.name(), keyword, marks: Default::default(), at: from.made(), value }
 }
 
 fn described(member: Member<'_>) -> Member<'_> {

@@ -2,7 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::json::{Json, Keyword, Kind};
+use bumpalo::Bump;
+
+use crate::json::{Json, Keyword, Kind, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Types(u8);
@@ -19,24 +21,22 @@ impl Types {
     pub const NULL: Self = Self(64);
     pub const ALL: Self = Self(127);
 
-    const NAMED: [(Self, &str, &str); 7] = [
-        (Self::STRING, "string", "STRING"),
-        (Self::NUMBER, "number", "NUMBER"),
-        (Self::INTEGER, "integer", "INTEGER"),
-        (Self::BOOLEAN, "boolean", "BOOLEAN"),
-        (Self::OBJECT, "object", "OBJECT"),
-        (Self::ARRAY, "array", "ARRAY"),
-        (Self::NULL, "null", "NULL"),
-    ];
+    /// The types that have a name, in the order in which lists are written.
+    const NAMED: [Self; 7] =
+        [Self::STRING, Self::NUMBER, Self::INTEGER, Self::BOOLEAN, Self::OBJECT, Self::ARRAY, Self::NULL];
 
     /// One of JSON Schema's seven names, in lower or upper case.
     pub fn named(name: &str) -> Option<Self> {
-        // This runs several times for each node, and the initial leaves one or two names to compare.
-        let initial = name.bytes().next()?.to_ascii_lowercase();
-        let is_it = |(_, lower, upper): &&(Self, &str, &str)| {
-            lower.as_bytes()[0] == initial && (name == *lower || name == *upper)
-        };
-        Self::NAMED.iter().find(is_it).map(|entry| entry.0)
+        match name {
+            "string" | "STRING" => Some(Self::STRING),
+            "number" | "NUMBER" => Some(Self::NUMBER),
+            "integer" | "INTEGER" => Some(Self::INTEGER),
+            "boolean" | "BOOLEAN" => Some(Self::BOOLEAN),
+            "object" | "OBJECT" => Some(Self::OBJECT),
+            "array" | "ARRAY" => Some(Self::ARRAY),
+            "null" | "NULL" => Some(Self::NULL),
+            _ => None,
+        }
     }
 
     /// What the value of a `type` keyword names.
@@ -84,15 +84,35 @@ impl Types {
 
     /// The fewest named types that cover this set.
     pub fn each(self) -> impl Iterator<Item = Self> {
-        let fractions = self.meets(Self::FRACTION);
-        let skipped = if fractions { Self::INTEGER } else { Self::NUMBER };
-        Self::NAMED.into_iter().map(|entry| entry.0).filter(move |&one| one != skipped && self.meets(one))
+        let skipped = if self.meets(Self::FRACTION) { Self::INTEGER } else { Self::NUMBER };
+        Self::NAMED.into_iter().filter(move |&one| one != skipped && self.meets(one))
     }
 
     /// The name of one of the types that [`each`](Self::each) gives.
-    pub fn name(self, upper_case: bool) -> &'static str {
-        let entry = Self::NAMED.iter().find(|entry| entry.0 == self).unwrap_or(&Self::NAMED[1]);
-        if upper_case { entry.2 } else { entry.1 }
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::STRING => "string",
+            Self::INTEGER => "integer",
+            Self::BOOLEAN => "boolean",
+            Self::OBJECT => "object",
+            Self::ARRAY => "array",
+            Self::NULL => "null",
+            _ => "number",
+        }
+    }
+
+    /// The value of a `type` keyword that names these.
+    pub fn as_value(self, arena: &Bump, upper_case: bool, from: Origin) -> Json<'_> {
+        let mut names = bumpalo::collections::Vec::new_in(arena);
+        for one in self.each() {
+            let name =
+                if upper_case { Kind::string(arena, &one.name().to_uppercase()) } else { Kind::String(one.name()) };
+            names.push(name.made(from));
+        }
+        match names.into_bump_slice() {
+            [only] => *only,
+            several => Kind::Array(several).made(from),
+        }
     }
 }
 

@@ -1,39 +1,61 @@
 //! The one walker. It alone knows which values are schemas, which keys are names, and what is data.
 
 use bumpalo::Bump;
+use enumset::enum_set;
 
+use super::vocabulary::{CONDITION, DEFINITIONS, UNEVALUATED};
 use crate::json::Keyword::{self, *};
 use crate::json::{Json, Keywords, Kind, Member, Step};
 
-const ONE: Keywords = Keywords::of(&[
+const ONE: Keywords = enum_set!(
+    Items
+        | AdditionalItems
+        | AdditionalProperties
+        | Contains
+        | PropertyNames
+        | Not
+        | ContentSchema
+        | CONDITION
+        | UNEVALUATED
+);
+const LISTED: Keywords = enum_set!(AnyOf | OneOf | AllOf | PrefixItems | Items);
+const NAMED: Keywords = enum_set!(Properties | PatternProperties | DependentSchemas | Dependencies | DEFINITIONS);
+pub const HOLDS_SCHEMAS: Keywords = enum_set!(ONE | LISTED | NAMED);
+
+/// Where a schema stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Root,
     Items,
-    AdditionalItems,
-    AdditionalProperties,
-    Contains,
-    PropertyNames,
-    Not,
-    If,
-    Then,
-    Else,
-    UnevaluatedItems,
-    UnevaluatedProperties,
-    ContentSchema,
-]);
-const LISTED: Keywords = Keywords::of(&[AnyOf, OneOf, AllOf, PrefixItems, Items]);
-const NAMED: Keywords =
-    Keywords::of(&[Properties, PatternProperties, Defs, Definitions, BareDefs, DependentSchemas, Dependencies]);
-pub const HOLDS_SCHEMAS: Keywords = ONE.and(LISTED).and(NAMED);
+    /// The schema for the remaining keys or items, where every dialect takes a boolean.
+    Rest,
+    /// A branch of `anyOf`, or what will be one beside null.
+    Branch,
+    Inner,
+}
+
+impl Place {
+    /// The place of this keyword's subschemas.
+    pub fn under(keyword: Keyword) -> Self {
+        match keyword {
+            Items => Self::Items,
+            AdditionalProperties | AdditionalItems | UnevaluatedProperties | UnevaluatedItems => Self::Rest,
+            AnyOf => Self::Branch,
+            _ => Self::Inner,
+        }
+    }
+}
 
 pub fn holds_one(keyword: Keyword) -> bool {
-    ONE.has(keyword)
+    ONE.contains(keyword)
 }
 
 pub fn holds_list(keyword: Keyword) -> bool {
-    LISTED.has(keyword)
+    LISTED.contains(keyword)
 }
 
 pub fn holds_names(keyword: Keyword) -> bool {
-    NAMED.has(keyword)
+    NAMED.contains(keyword)
 }
 
 /// Under `dependencies` a list holds names, not a schema.
@@ -44,23 +66,32 @@ fn is_schema(keyword: Keyword, named: &Member<'_>) -> bool {
 /// Visits the subschemas of one keyword, each with its name or position.
 pub fn each_child<'a>(member: &Member<'a>, mut visit: impl FnMut(Option<Step<'a>>, Json<'a>)) {
     match member.value.kind {
-        Kind::Object(named) if NAMED.has(member.keyword) => {
+        Kind::Object(named) if holds_names(member.keyword) => {
             for child in named.iter().filter(|child| is_schema(member.keyword, child)) {
                 visit(Some(Step::Key(child.key)), child.value);
             }
         }
-        Kind::Array(items) if LISTED.has(member.keyword) => {
-            items.iter().enumerate().for_each(|(position, item)| visit(Some(Step::Item(position)), *item));
+        Kind::Array(items) if holds_list(member.keyword) => {
+            for (position, item) in items.iter().enumerate() {
+                visit(Some(Step::Item(position)), *item);
+            }
         }
-        _ if ONE.has(member.keyword) => visit(None, member.value),
+        _ if holds_one(member.keyword) => visit(None, member.value),
         _ => {}
     }
+}
+
+/// The subschemas of one keyword.
+pub fn children<'a>(member: &Member<'a>) -> Vec<Json<'a>> {
+    let mut children = Vec::new();
+    each_child(member, |_, child| children.push(child));
+    children
 }
 
 /// Visits a schema and every schema inside it, parents first.
 pub fn each_schema<'a>(schema: Json<'a>, visit: &mut impl FnMut(Json<'a>)) {
     visit(schema);
-    for member in schema.members().iter().filter(|member| HOLDS_SCHEMAS.has(member.keyword)) {
+    for member in schema.among(HOLDS_SCHEMAS) {
         each_child(member, |_, child| each_schema(child, visit));
     }
 }
@@ -71,15 +102,15 @@ pub fn map_children<'a>(
     member: &Member<'a>,
     mut change: impl FnMut(Json<'a>) -> Json<'a>,
 ) -> Json<'a> {
+    let mut changed = |old: Json<'a>| Some(change(old)).filter(|new| !new.is(old));
     let kind = match member.value.kind {
-        Kind::Object(named) if NAMED.has(member.keyword) => Kind::Object(map_shared(arena, named, |child| {
-            let value = if is_schema(member.keyword, child) { change(child.value) } else { child.value };
-            (!value.is(child.value)).then(|| child.with(value))
+        Kind::Object(named) if holds_names(member.keyword) => Kind::Object(map_shared(arena, named, |child| {
+            if is_schema(member.keyword, child) { Some(child.with(changed(child.value)?)) } else { None }
         })),
-        Kind::Array(items) if LISTED.has(member.keyword) => {
-            Kind::Array(map_shared(arena, items, |item| Some(change(*item)).filter(|new| !new.is(*item))))
+        Kind::Array(items) if holds_list(member.keyword) => {
+            Kind::Array(map_shared(arena, items, |item| changed(*item)))
         }
-        _ if ONE.has(member.keyword) => return change(member.value),
+        _ if holds_one(member.keyword) => return change(member.value),
         kind => kind,
     };
     kind.at(member.value.at)
@@ -93,11 +124,11 @@ pub fn map_schema<'a>(
 ) -> Json<'a> {
     let Kind::Object(members) = schema.kind else { return schema };
     let members = map_shared(arena, members, |member| {
-        if !HOLDS_SCHEMAS.has(member.keyword) {
+        if !HOLDS_SCHEMAS.contains(member.keyword) {
             return None;
         }
         let value = map_children(arena, member, |child| change(member.keyword, child));
-        (!value.is(member.value)).then(|| member.with(value))
+        if value.is(member.value) { None } else { Some(member.with(value)) }
     });
     Kind::Object(members).at(schema.at)
 }

@@ -4,12 +4,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use enum_map::{Enum, EnumMap};
+use enumset::EnumSet;
 use serde::Deserialize;
+use strum::VariantArray;
 use toml::Spanned;
 
-use super::profile::Wire;
-use super::{Basis, Citation, ErrorForm, Limit, Measure, NameRule, Profile, Shape, Standing, Subject, Target};
+use super::{
+    Characters, Citation, Claim, Claims, ErrorForm, FormatRule, Limit, Measure, NameRule, Profile, Standing, Subject,
+    Target, UnknownTarget, Wire,
+};
 use crate::json::Keyword;
+use crate::schema::{Shape, Shapes};
 use crate::text::suggestion;
 
 const FORMAT: i64 = 1;
@@ -28,6 +34,7 @@ pub struct ProfileError {
 
 type Table<T> = BTreeMap<Spanned<String>, T>;
 
+/// Read first, as a later format may have keys that this release does not know.
 #[derive(Deserialize)]
 struct Version {
     format: Option<Spanned<i64>>,
@@ -47,8 +54,9 @@ struct File {
     #[serde(default)]
     relay: bool,
     strict: Option<bool>,
-    counterpart: Option<String>,
-    siblings: Option<Vec<String>>,
+    counterpart: Option<Spanned<String>>,
+    #[serde(default)]
+    siblings: Vec<Spanned<String>>,
     formats: Option<Vec<String>>,
     envelope_source: Option<Spanned<String>>,
     wire: Option<Spanned<Wire>>,
@@ -66,6 +74,7 @@ struct File {
     errors: Vec<Spanned<ErrorForm>>,
 }
 
+/// A [`NameRule`] as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Names {
@@ -77,181 +86,225 @@ struct Names {
     otherwise: Option<Spanned<String>>,
 }
 
-struct Mistake(Range<usize>, String);
+/// What is wrong with which bytes of the file.
+struct Mistake {
+    span: Range<usize>,
+    cause: String,
+}
+
+impl Mistake {
+    fn new(span: Range<usize>, cause: impl ToString) -> Self {
+        Self { span, cause: cause.to_string() }
+    }
+
+    fn of_syntax(error: toml::de::Error) -> Self {
+        let (message, span) = (error.message(), error.span().unwrap_or_default());
+        // serde quotes the wrong name first and the valid ones after it.
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let hint = quoted.next().map(|typed| suggestion(typed, quoted)).unwrap_or_default();
+        match message.split_once(',') {
+            Some((wrong, _)) if !hint.is_empty() => Self::new(span, format!("{wrong}{hint}")),
+            _ => Self::new(span, format!("{message}{hint}")),
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Author {
-    /// Checked by the tests, so that start-up need not compile its patterns.
+    /// Checked by the tests, so that start-up need not compile its patterns or look its siblings up.
     BuiltIn,
     User,
 }
 
-pub(super) fn parse(
-    name: &str,
-    text: &str,
-    author: Author,
-    base: &dyn Fn(&str) -> Result<Target, String>,
-) -> Result<Profile, ProfileError> {
-    build(name, text, author, base).map_err(|Mistake(span, cause)| {
-        let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        ProfileError { source_name: name.to_owned(), line, cause }
+/// One profile's text, and what reading it needs.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'r> {
+    pub name: &'r str,
+    pub text: &'r str,
+    pub author: Author,
+    /// Finds a target that the profile names.
+    pub find: &'r dyn Fn(&str) -> Result<Target, UnknownTarget>,
+}
+
+impl Reader<'_> {
+    pub fn read(self) -> Result<Profile, ProfileError> {
+        self.profile().map_err(|mistake| self.placed(mistake))
+    }
+
+    fn placed(self, mistake: Mistake) -> ProfileError {
+        let line = self.text.bytes().take(mistake.span.start).filter(|&byte| byte == b'\n').count() + 1;
+        ProfileError { source_name: self.name.to_owned(), line, cause: mistake.cause }
+    }
+
+    fn profile(self) -> Result<Profile, Mistake> {
+        if self.author == Author::User {
+            self.check_version()?;
+        }
+        let mut file: File = toml::from_str(self.text).map_err(Mistake::of_syntax)?;
+        let mut profile = self.base(&file)?;
+        self.read_listing(&file, &mut profile)?;
+        if let Some(wire) = file.wire.take() {
+            if wire.get_ref().schema.is_empty() {
+                return Err(Mistake::new(wire.span(), "`schema` needs at least one key"));
+            }
+            profile.wire = wire.into_inner();
+        }
+        for (key, citation) in std::mem::take(&mut file.sources) {
+            profile.citations.insert(key, Arc::new(citation));
+        }
+        let own = Arc::new(Citation { source: self.name.into(), ..Citation::default() });
+        let sources = Sources { named: &profile.citations, own };
+        if let Some(source) = &file.envelope_source {
+            profile.envelope = sources.claim(Subject::Nothing, &format!("accepted: {source}"), source.span())?;
+        }
+        sources.read_claims(&mut file, &mut profile.claims)?;
+        if self.author == Author::User
+            && let Some(form) = file.errors.iter().find(|form| form.get_ref().regex().is_none())
+        {
+            return Err(Mistake::new(form.span(), "`pattern` is not a valid regular expression"));
+        }
+        // Errors stay with the profile that states them; `locate` tries an heir's rules when it is asked to.
+        profile.errors = file.errors.into_iter().map(Spanned::into_inner).collect();
+        Ok(profile)
+    }
+
+    fn check_version(self) -> Result<(), Mistake> {
+        let version: Version = toml::from_str(self.text).map_err(Mistake::of_syntax)?;
+        match version.format {
+            None => Err(Mistake::new(0..0, format!("the profile must begin with `format = {FORMAT}`"))),
+            Some(format) if *format.get_ref() == FORMAT => Ok(()),
+            Some(other) => Err(Mistake::new(other.span(), format!("this release reads format {FORMAT}, not {other}"))),
+        }
+    }
+
+    fn base(self, file: &File) -> Result<Profile, Mistake> {
+        match &file.extends {
+            Some(id) => match (self.find)(id.get_ref()) {
+                Ok(base) => Ok(base.profile().clone()),
+                Err(unknown) => Err(Mistake::new(id.span(), unknown)),
+            },
+            None if file.wire.is_some() => Ok(Profile::default()),
+            None => Err(Mistake::new(file.format.span(), "a profile needs `extends` or a `[wire]` table")),
+        }
+    }
+
+    /// The target's names, and its ties to other targets.
+    fn read_listing(self, file: &File, profile: &mut Profile) -> Result<(), Mistake> {
+        let id = file.id.get_ref();
+        if id.is_empty() || id.contains([',', ':', ' ']) || id == "all" {
+            return Err(Mistake::new(file.id.span(), "an id is one word, without `,` or `:`, and is not `all`"));
+        }
+        profile.id.clone_from(id);
+        profile.title = file.title.clone().unwrap_or_else(|| id.clone());
+        profile.about = file.about.clone().unwrap_or_default();
+        profile.plain = file.plain;
+        profile.relay = file.relay;
+        profile.strict = file.strict.unwrap_or(profile.strict);
+        profile.siblings = file.siblings.iter().map(ToString::to_string).collect();
+        profile.warnings.clear();
+        match self.author {
+            Author::BuiltIn => profile.counterpart = None,
+            Author::User => {
+                profile.provider = "Your profiles".into();
+                for other in file.siblings.iter().chain(&file.counterpart) {
+                    if let Err(unknown) = (self.find)(other.get_ref()) {
+                        profile.warnings.push(self.placed(Mistake::new(other.span(), unknown)).to_string());
+                    }
+                }
+            }
+        }
+        if let Some(provider) = &file.provider {
+            profile.provider.clone_from(provider);
+        }
+        if let Some(counterpart) = &file.counterpart {
+            profile.counterpart = Some(counterpart.to_string());
+        }
+        Ok(())
+    }
+}
+
+/// The one of `choices` whose name was typed.
+fn chosen<T: Copy + Into<&'static str>>(
+    choices: impl Iterator<Item = T> + Clone,
+    typed: &str,
+    span: Range<usize>,
+    sort: &str,
+) -> Result<T, Mistake> {
+    choices.clone().find(|choice| (*choice).into() == typed).ok_or_else(|| {
+        Mistake::new(span, format!("unknown {sort} `{typed}`{}", suggestion(typed, choices.map(Into::into))))
     })
 }
 
-fn syntax(error: toml::de::Error) -> Mistake {
-    // serde quotes the wrong name first and the valid ones after it.
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    let hint = quoted.next().map(|typed| suggestion(typed, quoted)).filter(|hint| !hint.is_empty());
-    let cause = hint.map_or(error.message().to_owned(), |hint| {
-        error.message().split(',').next().unwrap_or_default().to_owned() + &hint
-    });
-    Mistake(error.span().unwrap_or_default(), cause)
+/// What a claim can cite.
+struct Sources<'s> {
+    named: &'s BTreeMap<String, Arc<Citation>>,
+    /// The file itself, for a claim that names no source.
+    own: Arc<Citation>,
 }
 
-fn build(
-    name: &str,
-    text: &str,
-    author: Author,
-    base: &dyn Fn(&str) -> Result<Target, String>,
-) -> Result<Profile, Mistake> {
-    if author == Author::User {
-        match toml::from_str::<Version>(text).map_err(syntax)?.format {
-            None => return Err(Mistake(0..0, format!("the profile must begin with `format = {FORMAT}`"))),
-            Some(format) if *format.get_ref() != FORMAT => {
-                return Err(Mistake(
-                    format.span(),
-                    format!("this release reads format {FORMAT}, not {}", format.get_ref()),
-                ));
-            }
-            Some(_) => {}
+impl Sources<'_> {
+    fn read_claims(&self, file: &mut File, claims: &mut Claims) -> Result<(), Mistake> {
+        self.fill(&mut claims.keywords, &file.keywords, Keyword::written().iter(), Subject::Keyword, "keyword")?;
+        self.fill(&mut claims.shapes, &file.shapes, Shapes::all().iter(), Subject::Shape, "shape")?;
+        let inherited = claims.formats.pop().unwrap_or_default().taken;
+        let claim = claims.shapes[Shape::OtherFormat].clone();
+        claims.formats = vec![FormatRule { taken: file.formats.take().unwrap_or(inherited), claim }];
+        for (key, value) in &file.limits {
+            let measure = chosen(EnumSet::<Measure>::all().iter(), key.get_ref(), key.span(), "limit")?;
+            let values = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+            claims.limits[measure] =
+                values.iter().map(|one| self.limit(measure, one, value.span())).collect::<Result<_, _>>()?;
         }
-    }
-    let file: File = toml::from_str(text).map_err(syntax)?;
-    if file.id.get_ref().is_empty() || file.id.get_ref().contains([',', ':', ' ']) || file.id.get_ref() == "all" {
-        return Err(Mistake(file.id.span(), "an id is one word, without `,` or `:`, and is not `all`".into()));
-    }
-    let mut profile = match &file.extends {
-        Some(id) => base(id.get_ref()).map_err(|cause| Mistake(id.span(), cause))?.profile().clone(),
-        None if file.wire.is_none() => {
-            return Err(Mistake(file.format.span(), "a profile needs `extends` or a `[wire]` table".into()));
+        if let Some(given) = file.tool_names.take() {
+            claims.tool_names = self.name_rules(Subject::ToolName, given)?;
         }
-        None => Profile::default(),
-    };
-    profile.id = file.id.into_inner();
-    profile.title = file.title.unwrap_or_else(|| profile.id.clone());
-    profile.about = file.about.unwrap_or_default();
-    (profile.plain, profile.relay) = (file.plain, file.relay);
-    profile.strict = file.strict.unwrap_or(profile.strict);
-    profile.siblings = file.siblings.unwrap_or_default();
-    profile.counterpart = file.counterpart.or(profile.counterpart.filter(|_| author == Author::User));
-    profile.provider =
-        file.provider.unwrap_or(if author == Author::User { "Your profiles".into() } else { profile.provider });
-    profile.formats = file.formats.unwrap_or(profile.formats);
-    if let Some(wire) = file.wire {
-        if wire.get_ref().schema.is_empty() {
-            return Err(Mistake(wire.span(), "`schema` needs at least one key".into()));
+        if let Some(given) = file.argument_names.take() {
+            claims.argument_names = self.name_rules(Subject::ArgumentName, given)?;
         }
-        profile.wire = wire.into_inner();
-    }
-    profile.citations.extend(file.sources.into_iter().map(|(key, citation)| (key, Arc::new(citation))));
-    let claims = Claims {
-        citations: profile.citations.clone(),
-        fallback: Arc::new(Citation { source: name.into(), ..Citation::default() }),
-    };
-    if let Some(source) = file.envelope_source {
-        profile.envelope = claims.basis(&format!("accepted: {}", source.get_ref()), source.span())?;
+        Ok(())
     }
 
-    let keywords: Vec<_> = Keyword::KNOWN.iter().copied().chain([Keyword::Unknown]).map(Subject::Keyword).collect();
-    claims.fill(&mut profile.keywords, &file.keywords, &keywords, "keyword")?;
-    let watched = |keyword: &Keyword| profile.keyword(*keyword).standing != Standing::Accepted;
-    profile.watched = Keyword::KNOWN.iter().copied().chain([Keyword::Unknown]).filter(watched).collect();
-    claims.fill(
-        &mut profile.shapes,
-        &file.shapes,
-        &Shape::ALL.iter().copied().map(Subject::Shape).collect::<Vec<_>>(),
-        "shape",
-    )?;
-
-    profile.limits.resize(Measure::ALL.len(), Vec::new());
-    for (key, value) in &file.limits {
-        let slot = position(
-            &Measure::ALL.iter().map(|measure| measure.name()).collect::<Vec<_>>(),
-            key.get_ref(),
-            key.span(),
-            "limit",
-        )?;
-        let values = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), |values| values);
-        profile.limits[slot] =
-            values.iter().map(|one| claims.limit(Measure::ALL[slot], one, value.span())).collect::<Result<_, _>>()?;
-    }
-    for (subject, rules, given) in [
-        (Subject::ToolName, &mut profile.tool_names, file.tool_names),
-        (Subject::ArgumentName, &mut profile.argument_names, file.argument_names),
-    ] {
-        if let Some(given) = given {
-            *rules = given.into_iter().map(|names| claims.names(subject, names)).collect::<Result<_, _>>()?;
-        }
-    }
-    if let Some(form) = file.errors.iter().find(|form| author == Author::User && form.get_ref().regex().is_none()) {
-        return Err(Mistake(form.span(), "`pattern` is not a valid regular expression".into()));
-    }
-    // Errors stay with the profile that states them; `locate` tries an heir's rules when it is asked to.
-    profile.errors = file.errors.into_iter().map(Spanned::into_inner).collect();
-    Ok(profile)
-}
-
-fn position(names: &[&str], typed: &str, span: Range<usize>, sort: &str) -> Result<usize, Mistake> {
-    let unknown = || Mistake(span, format!("unknown {sort} `{typed}`{}", suggestion(typed, names.iter().copied())));
-    names.iter().position(|name| *name == typed).ok_or_else(unknown)
-}
-
-struct Claims {
-    citations: BTreeMap<String, Arc<Citation>>,
-    fallback: Arc<Citation>,
-}
-
-impl Claims {
     /// Reads `standing` or `standing: source`.
-    fn basis(&self, claim: &str, span: Range<usize>) -> Result<Basis, Mistake> {
-        use Standing::*;
-        const STANDINGS: [Standing; 6] = [Accepted, Unenforced, AtRisk, Precaution, Dropped, Refused];
-        let (standing, source) =
-            claim.split_once(':').map_or((claim, None), |(standing, source)| (standing, Some(source.trim())));
-        let standing = STANDINGS[position(&STANDINGS.map(Standing::name), standing.trim(), span.clone(), "standing")?];
+    fn claim(&self, subject: Subject, text: &str, span: Range<usize>) -> Result<Claim, Mistake> {
+        let (standing, source) = match text.split_once(':') {
+            Some((standing, source)) => (standing, Some(source.trim())),
+            None => (text, None),
+        };
+        let standing = chosen(Standing::VARIANTS.iter().copied(), standing.trim(), span.clone(), "standing")?;
         let citation = match source {
-            None => &self.fallback,
-            Some(key) => self.citations.get(key).ok_or_else(|| {
-                Mistake(
-                    span,
-                    format!("unknown source `{key}`{}", suggestion(key, self.citations.keys().map(String::as_str))),
-                )
+            None => &self.own,
+            Some(key) => self.named.get(key).ok_or_else(|| {
+                let hint = suggestion(key, self.named.keys().map(String::as_str));
+                Mistake::new(span, format!("unknown source `{key}`{hint}"))
             })?,
         };
-        Ok(Basis { subject: Subject::Nothing, standing, citation: Some(citation.clone()) })
+        Ok(Claim { subject, standing, citation: Some(citation.clone()), binds: false })
     }
 
     /// A key holds one or more names, or `*` for all those that this file does not name.
-    fn fill(
+    fn fill<K: Enum + Copy + Into<&'static str>>(
         &self,
-        slots: &mut Vec<Basis>,
+        slots: &mut EnumMap<K, Claim>,
         table: &Table<Spanned<String>>,
-        subjects: &[Subject],
+        all: impl Iterator<Item = K> + Clone,
+        subject: fn(K) -> Subject,
         sort: &str,
     ) -> Result<(), Mistake> {
-        let names: Vec<_> = subjects.iter().map(|subject| subject.name()).collect();
-        slots.resize(names.len(), Basis::default());
-        let (rest, named): (Vec<_>, Vec<_>) = table.iter().partition(|(key, _)| key.get_ref() == "*");
-        for (_, claim) in rest {
-            slots.fill(self.basis(claim.get_ref(), claim.span())?);
-        }
-        for (key, claim) in named {
-            let basis = self.basis(claim.get_ref(), claim.span())?;
-            for name in key.get_ref().split_whitespace() {
-                slots[position(&names, name, key.span(), sort)?] = basis.clone();
+        if let Some(text) = table.get("*") {
+            let claim = self.claim(Subject::Nothing, text.get_ref(), text.span())?;
+            for key in all.clone() {
+                slots[key] = claim.clone();
             }
         }
-        slots.iter_mut().zip(subjects).for_each(|(slot, subject)| slot.subject = *subject);
+        for (names, text) in table.iter().filter(|(names, _)| names.get_ref() != "*") {
+            let claim = self.claim(Subject::Nothing, text.get_ref(), text.span())?;
+            for name in names.get_ref().split_whitespace() {
+                slots[chosen(all.clone(), name, names.span(), sort)?] = claim.clone();
+            }
+        }
+        for key in all {
+            slots[key].subject = subject(key);
+        }
         Ok(())
     }
 
@@ -259,31 +312,28 @@ impl Claims {
     fn limit(&self, measure: Measure, value: &toml::Value, span: Range<usize>) -> Result<Limit, Mistake> {
         let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let (most, claim) = text.split_once(' ').unwrap_or((&text, "refused"));
-        let most = most
-            .parse()
-            .map_err(|_| Mistake(span.clone(), "a limit is a count, as in `64` or `\"64 at-risk\"`".into()))?;
-        Ok(Limit { most, basis: Basis { subject: Subject::Measure(measure), ..self.basis(claim, span)? } })
+        let Ok(most) = most.parse() else {
+            return Err(Mistake::new(span, "a limit is a count, as in `64` or `\"64 at-risk\"`"));
+        };
+        Ok(Limit { most, claim: self.claim(Subject::Measure(measure), claim, span)? })
     }
 
-    fn names(&self, subject: Subject, names: Names) -> Result<NameRule, Mistake> {
-        let (claim, span) = names.otherwise.as_ref().map_or(("refused", 0..0), |claim| (claim.get_ref(), claim.span()));
-        Ok(NameRule {
-            first: names.first.as_deref().map(character_set),
-            rest: names.characters.as_deref().map(character_set),
-            most: names.length.unwrap_or(usize::MAX),
-            barred: names.barred,
-            basis: Basis { subject, ..self.basis(claim, span)? },
-        })
+    fn name_rules(&self, subject: Subject, given: Vec<Names>) -> Result<Vec<NameRule>, Mistake> {
+        let characters = |ranges: Option<String>| ranges.as_deref().map_or(Characters::Any, Characters::from_ranges);
+        let mut rules = Vec::new();
+        for names in given {
+            let claim = match &names.otherwise {
+                Some(text) => self.claim(subject, text.get_ref(), text.span())?,
+                None => self.claim(subject, "refused", 0..0)?,
+            };
+            rules.push(NameRule {
+                first: characters(names.first),
+                all: characters(names.characters),
+                most_characters: names.length.unwrap_or(usize::MAX),
+                barred: names.barred,
+                claim,
+            });
+        }
+        Ok(rules)
     }
-}
-
-/// Reads ranges as in `a-zA-Z0-9_-`.
-fn character_set(ranges: &str) -> u128 {
-    let (mut set, mut rest) = (0, ranges.as_bytes());
-    while let [low, after @ ..] = rest {
-        let (high, after) = if let [b'-', high, after @ ..] = after { (high, after) } else { (low, after) };
-        set |= (*low..=*high).filter(u8::is_ascii).fold(0, |bits, byte| bits | 1_u128 << byte);
-        rest = after;
-    }
-    set
 }

@@ -1,12 +1,26 @@
-//! Targets: one provider's dialect each, described by a profile. The engine knows no provider by name.
+//! Targets: a profile as stored, the dialect compiled from it, and the envelope on the wire.
+//!
+//! The engine knows no provider by name.
 
+mod claim;
+mod claims;
+mod dialect;
 mod file;
+mod measure;
+mod name_rule;
 mod profile;
 mod registry;
-mod shape;
+mod violations;
+mod wire;
 
+pub use claim::{AsIs, Citation, Evidence};
+pub(crate) use claim::{Claim, Standing, Subject};
+pub(crate) use claims::{Claims, FormatRule, Limit};
+pub(crate) use dialect::{Caution, Dialect, Objects, Optionals, ReferenceUse};
 pub use file::ProfileError;
-pub use profile::{AsIs, Citation, Evidence};
-pub(crate) use profile::{Basis, ErrorForm, Limit, NameRule, Profile, Standing, Subject};
+pub(crate) use measure::Measure;
+pub(crate) use name_rule::{Characters, NameRule};
+pub(crate) use profile::{ErrorForm, Profile};
 pub use registry::{Target, Targets, UnknownTarget};
-pub(crate) use shape::{Measure, Shape};
+pub(crate) use violations::{LONG_ENUM, Violation};
+pub(crate) use wire::{Entry, Wire};

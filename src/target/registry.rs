@@ -4,16 +4,23 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::file::{self, Author};
-use super::{Profile, ProfileError};
+use enum_map::EnumMap;
+
+use super::file::{Author, Reader};
+use super::{Caution, Dialect, Profile, ProfileError};
 use crate::text::suggestion;
 
 macro_rules! built_in {
-    ($($id:literal)*) => { &[$(($id, include_str!(concat!("../../assets/targets/", $id, ".toml")))),*] };
+    ($($id:literal)*) => { &[$(BuiltIn { id: $id, text: include_str!(concat!("../../assets/targets/", $id, ".toml")) }),*] };
+}
+
+struct BuiltIn {
+    id: &'static str,
+    text: &'static str,
 }
 
 /// The first [`MAIN`] are the ones shown when the user names none.
-const BUILT_IN: &[(&str, &str)] = built_in!(
+const BUILT_IN: &[BuiltIn] = built_in!(
     "gemini" "gemini-json" "vertex" "antigravity" "antigravity-claude" "anthropic" "anthropic-strict" "bedrock" "kiro"
     "openai" "openai-strict" "openai-responses" "azure" "cursor"
     "openai-responses-strict" "azure-strict" "bedrock-strict" "bedrock-nova" "xai" "deepseek" "deepseek-strict"
@@ -22,16 +29,19 @@ const BUILT_IN: &[(&str, &str)] = built_in!(
 const MAIN: usize = 14;
 
 /// Each is parsed when first used, so that a command pays only for its own target.
-static PARSED: [OnceLock<Result<Target, String>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+static PARSED: [OnceLock<Result<Target, UnknownTarget>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
 
 /// One provider's dialect. Cloning is cheap.
 #[derive(Clone)]
-pub struct Target(Arc<Entry>);
+pub struct Target(Arc<Shared>);
 
-struct Entry {
+struct Shared {
     profile: Profile,
+    dialects: EnumMap<Caution, OnceLock<Dialect>>,
     /// A user's changes apply to both modes of the API that they extend.
     counterpart: Option<Target>,
+    /// The siblings that are the user's own profiles.
+    added_siblings: Vec<Target>,
 }
 
 /// A name that no target has.
@@ -41,7 +51,7 @@ pub struct UnknownTarget(String);
 
 impl Target {
     fn new(profile: Profile, counterpart: Option<Self>) -> Self {
-        Self(Arc::new(Entry { profile, counterpart }))
+        Self(Arc::new(Shared { profile, dialects: EnumMap::default(), counterpart, added_siblings: Vec::new() }))
     }
 
     /// The built-in target with this id, such as `gemini`.
@@ -51,7 +61,23 @@ impl Target {
 
     /// The profile of a built-in target, to start one's own from.
     pub fn built_in_text(id: &str) -> Result<&'static str, UnknownTarget> {
-        BUILT_IN.iter().find(|entry| entry.0 == id).map(|entry| entry.1).ok_or_else(|| Targets::default().unknown(id))
+        Ok(BUILT_IN[Targets::default().built_in_position(id)?].text)
+    }
+
+    /// A target that takes only what both this one and `other` take, in this one's envelope.
+    pub fn and(&self, other: &Self) -> Self {
+        let profile = Profile {
+            id: format!("{}+{}", self.id(), other.id()),
+            title: format!("{} and {}", self.title(), other.title()),
+            provider: self.provider().to_owned(),
+            about: format!("What both {} and {} take.", self.title(), other.title()),
+            strict: self.profile().strict,
+            wire: self.profile().wire.clone(),
+            envelope: self.profile().envelope.clone(),
+            claims: self.profile().claims.intersection(&other.profile().claims),
+            ..Profile::default()
+        };
+        Self::new(profile, None)
     }
 
     /// The name that commands use.
@@ -84,6 +110,15 @@ impl Target {
         self.profile().relay
     }
 
+    /// Slips in its profile that do not keep it from working, such as a sibling that does not exist.
+    pub fn warnings(&self) -> &[String] {
+        &self.profile().warnings
+    }
+
+    pub(crate) fn dialect(&self, caution: Caution) -> &Dialect {
+        self.0.dialects[caution].get_or_init(|| Dialect::compile(&self.profile().claims, caution))
+    }
+
     pub(crate) fn profile(&self) -> &Profile {
         &self.0.profile
     }
@@ -95,7 +130,8 @@ impl Target {
 
     /// Targets of the same provider that may take what this one cannot.
     pub fn siblings(&self) -> impl Iterator<Item = Self> {
-        self.profile().siblings.iter().filter_map(|id| Self::named(id).ok())
+        let added = Targets { added: self.0.added_siblings.clone() };
+        self.profile().siblings.iter().filter_map(move |id| added.get(id).ok())
     }
 
     /// This relay's envelope, with the rules of the host behind it.
@@ -134,26 +170,51 @@ pub struct Targets {
 }
 
 impl Targets {
-    /// The target with this id. An added profile hides a built-in one of the same id.
+    /// The target with this id. An added profile hides a built-in one of the same id, and `a+b` is [`Target::and`].
     pub fn get(&self, id: &str) -> Result<Target, UnknownTarget> {
         if let Some(added) = self.added.iter().find(|target| target.id() == id) {
             return Ok(added.clone());
         }
-        if let Some((relay, host)) = id.split_once(':') {
-            let relay = Some(self.get(relay)?).filter(Target::is_relay).ok_or_else(|| self.unknown(id))?;
-            return Ok(relay.relaying(&self.get(host)?));
+        let mut members = id.split('+');
+        let mut all = self.relayed(members.next().unwrap_or(id))?;
+        for member in members {
+            all = all.and(&self.relayed(member)?);
         }
-        let index = BUILT_IN.iter().position(|entry| entry.0 == id).ok_or_else(|| self.unknown(id))?;
-        let parsed = PARSED[index].get_or_init(|| {
-            let profile =
-                file::parse(id, BUILT_IN[index].1, Author::BuiltIn, &|id| Target::named(id).map_err(|error| error.0));
-            profile.map(|profile| Target::new(profile, None)).map_err(|error| error.to_string())
-        });
-        parsed.clone().map_err(UnknownTarget)
+        Ok(all)
+    }
+
+    /// The target for `host` or `relay:host`.
+    fn relayed(&self, id: &str) -> Result<Target, UnknownTarget> {
+        let (Some((relay, host)), Err(_)) = (id.split_once(':'), self.single(id)) else { return self.single(id) };
+        let relay = self.single(relay)?;
+        if !relay.is_relay() {
+            return Err(self.unknown(id));
+        }
+        Ok(relay.relaying(&self.single(host)?))
+    }
+
+    fn single(&self, id: &str) -> Result<Target, UnknownTarget> {
+        if let Some(added) = self.added.iter().find(|target| target.id() == id) {
+            return Ok(added.clone());
+        }
+        let position = self.built_in_position(id)?;
+        let parse = || {
+            let reader =
+                Reader { name: id, text: BUILT_IN[position].text, author: Author::BuiltIn, find: &Target::named };
+            match reader.read() {
+                Ok(profile) => Ok(Target::new(profile, None)),
+                Err(mistake) => Err(UnknownTarget(mistake.to_string())),
+            }
+        };
+        PARSED[position].get_or_init(parse).clone()
+    }
+
+    fn built_in_position(&self, id: &str) -> Result<usize, UnknownTarget> {
+        BUILT_IN.iter().position(|entry| entry.id == id).ok_or_else(|| self.unknown(id))
     }
 
     fn unknown(&self, id: &str) -> UnknownTarget {
-        let ids = BUILT_IN.iter().map(|entry| entry.0).chain(self.added.iter().map(Target::id));
+        let ids = BUILT_IN.iter().map(|entry| entry.id).chain(self.added.iter().map(Target::id));
         UnknownTarget(format!("unknown target `{id}`{}", suggestion(id, ids)))
     }
 
@@ -177,19 +238,23 @@ impl Targets {
         &self.added
     }
 
-    fn listed(&self, built_in: &[(&str, &str)]) -> Vec<Target> {
-        let shown = built_in.iter().filter(|entry| self.added.iter().all(|added| added.id() != entry.0));
-        shown.filter_map(|entry| self.get(entry.0).ok()).chain(self.added.iter().cloned()).collect()
+    fn listed(&self, built_in: &[BuiltIn]) -> Vec<Target> {
+        let shown = built_in.iter().filter(|entry| self.added.iter().all(|added| added.id() != entry.id));
+        shown.filter_map(|entry| self.get(entry.id).ok()).chain(self.added.iter().cloned()).collect()
     }
 
     /// Adds the profile in `text`. Messages call it `name`.
     pub fn add(&mut self, name: &str, text: &str) -> Result<Target, ProfileError> {
-        let base = |id: &str| self.get(id).map_err(|error| error.0);
-        let profile = file::parse(name, text, Author::User, &base)?;
-        let other_base = |id: &str| base(id)?.counterpart().ok_or_else(String::new);
-        let other =
-            file::parse(name, text, Author::User, &other_base).ok().filter(|other| other.strict != profile.strict);
-        let target = Target::new(profile, other.map(|other| Target::new(other, None)));
+        let reader = Reader { name, text, author: Author::User, find: &|id| self.get(id) };
+        let profile = reader.read()?;
+        let find_counterpart = |id: &str| self.get(id)?.counterpart().ok_or_else(|| self.unknown(id));
+        let counterpart = match (Reader { find: &find_counterpart, ..reader }).read() {
+            Ok(other) if other.strict != profile.strict => Some(Target::new(other, None)),
+            _ => self.added.iter().find(|added| Some(added.id()) == profile.counterpart.as_deref()).cloned(),
+        };
+        let is_sibling = |added: &&Target| profile.siblings.iter().any(|id| id == added.id());
+        let added_siblings = self.added.iter().filter(is_sibling).cloned().collect();
+        let target = Target(Arc::new(Shared { profile, dialects: EnumMap::default(), counterpart, added_siblings }));
         self.added.retain(|earlier| earlier.id() != target.id());
         self.added.push(target.clone());
         Ok(target)

@@ -1,68 +1,154 @@
-//! Every rule: its code, and the one explanation that feeds `explain`, the window and the manual.
+//! The rules, one file each with its explanation, its example, its check and its rewrite, and their order.
 
-mod all_of;
-mod arrays;
-pub(super) mod flatten;
-pub(super) mod keywords;
-pub(super) mod limits;
-mod literals;
-pub(super) mod nullable;
-mod objects;
-mod properties;
-mod references;
-pub(super) mod relocate;
-mod repairs;
-pub(super) mod risks;
-mod root;
-mod types;
-mod unions;
-mod values;
+mod hook;
+mod prelude;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use properties::OPTIONAL_AS_NULL;
-pub(crate) use properties::{FREE_FORM, SENT_AS_JSON_TEXT};
-pub(crate) use references::{REF_INLINED, REF_RECURSIVE};
-pub(crate) use repairs::MARKER_STRIPPED;
-pub(crate) use root::ROOT_COMPLETED;
+pub(crate) mod all_of_merged;
+pub(crate) mod annotation_described;
+pub(crate) mod any_value_spelled;
+pub(crate) mod argument_renamed;
+pub(crate) mod at_risk;
+pub(crate) mod boolean_schema;
+pub(crate) mod bound_rewritten;
+pub(crate) mod branch_argument_shared;
+pub(crate) mod built_in_left_out;
+pub(crate) mod claims_conflict;
+pub(crate) mod const_as_enum;
+pub(crate) mod constraint_described;
+pub(crate) mod custom_as_function;
+pub(crate) mod definitions_removed;
+pub(crate) mod description_changed;
+pub(crate) mod description_cut;
+pub(crate) mod enum_rewritten;
+pub(crate) mod expansion_limit;
+pub(crate) mod field_dropped;
+pub(crate) mod free_form;
+pub(crate) mod host_unknown;
+pub(crate) mod items_added;
+pub(crate) mod key_repeated;
+pub(crate) mod keyword_removed;
+pub(crate) mod limit_passed;
+pub(crate) mod marker_stripped;
+pub(crate) mod much_larger;
+pub(crate) mod no_valid_call;
+pub(crate) mod not_enforced;
+pub(crate) mod nullable_rewritten;
+pub(crate) mod object_closed;
+pub(crate) mod object_opened;
+pub(crate) mod one_of_as_any_of;
+pub(crate) mod optional_as_null;
+pub(crate) mod pattern_anchored;
+pub(crate) mod property_declared;
+pub(crate) mod recursion_unrolled;
+pub(crate) mod ref_dangling;
+pub(crate) mod ref_external;
+pub(crate) mod ref_inlined;
+pub(crate) mod ref_moved;
+pub(crate) mod ref_recursive;
+pub(crate) mod ref_wrapped;
+pub(crate) mod request_limit;
+pub(crate) mod root_completed;
+pub(crate) mod schema_misplaced;
+pub(crate) mod schema_omitted;
+pub(crate) mod sent_as_json_text;
+pub(crate) mod sent_non_strict;
+pub(crate) mod shared_keywords_pushed;
+pub(crate) mod strict_set;
+pub(crate) mod tool_malformed;
+pub(crate) mod tool_renamed;
+pub(crate) mod tuple_widened;
+pub(crate) mod type_added;
+pub(crate) mod type_list_split;
+pub(crate) mod union_merged;
 
-use super::{budget, declaration, names, request};
+pub(crate) use self::hook::{Hook, Stages, stages};
+use super::{Converter, Options, WayOut};
+use crate::load::Catalog;
+use crate::rule::Rule;
+use crate::schema::repair::{required_repaired, spelling_updated, type_repaired, value_repaired, value_unreadable};
+use crate::target::Target;
+use crate::text::suggestion;
 
-/// One kind of change or risk, under an id that stays the same from release to release.
-#[derive(Debug)]
-pub struct Rule {
-    /// The id, as in `constraint-described`.
-    pub id: &'static str,
-    /// A few words for the tree diff.
-    pub label: &'static str,
-    /// The second half of a finding's message. `{}` stands for the note's detail.
-    pub(crate) did: &'static str,
-    /// What the rule does.
-    pub what: &'static str,
-    /// Why.
-    pub why: &'static str,
-    pub(crate) example: Example,
+macro_rules! in_order {
+    ($($rule:ident $(: $hooks:ident)?,)*) => {
+        const RULES: &[&Rule] = &[$(&$rule::RULE),*];
+        const HOOKS: &[&[Hook]] = &[$($($rule::$hooks,)?)*];
+    };
 }
 
-/// An input that makes a rule fire. Explanations convert it, so they cannot go stale.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Example {
-    /// A target, and the schema of one required argument.
-    Argument(&'static str, &'static str),
-    /// A target, and anything that loads.
-    Input(&'static str, &'static str),
-    /// Only a large input shows it.
-    None,
-}
-
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl serde::Serialize for Rule {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.id)
-    }
+// At each stage, the hooks run in this order. A rule without hooks is called by the step or the rule that meets its case.
+in_order! {
+    // The tool as it was loaded.
+    tool_malformed,
+    built_in_left_out,
+    key_repeated: HOOKS,
+    schema_misplaced: HOOKS,
+    custom_as_function: HOOKS,
+    tool_renamed: HOOKS,
+    sent_non_strict,
+    // Repairs, which make the normal form.
+    type_repaired,
+    required_repaired,
+    spelling_updated,
+    value_repaired,
+    value_unreadable,
+    // The marker and references.
+    marker_stripped: HOOKS,
+    ref_external: HOOKS,
+    ref_dangling: HOOKS,
+    ref_recursive: HOOKS,
+    recursion_unrolled,
+    ref_inlined: HOOKS,
+    ref_wrapped: HOOKS,
+    ref_moved: HOOKS,
+    definitions_removed: HOOKS,
+    expansion_limit,
+    // A node's form.
+    no_valid_call,
+    root_completed: HOOKS,
+    all_of_merged: HOOKS,
+    boolean_schema: HOOKS,
+    one_of_as_any_of: HOOKS,
+    union_merged: HOOKS,
+    branch_argument_shared,
+    nullable_rewritten: HOOKS,
+    shared_keywords_pushed: HOOKS,
+    const_as_enum: HOOKS,
+    type_list_split: HOOKS,
+    type_added: HOOKS,
+    free_form: HOOKS,
+    any_value_spelled: HOOKS,
+    enum_rewritten: HOOKS,
+    // A node's keywords and children.
+    property_declared: HOOKS,
+    object_closed: HOOKS,
+    annotation_described: HOOKS,
+    keyword_removed: HOOKS,
+    object_opened: HOOKS,
+    tuple_widened: HOOKS,
+    bound_rewritten: HOOKS,
+    pattern_anchored,
+    constraint_described: HOOKS,
+    items_added: HOOKS,
+    optional_as_null,
+    sent_as_json_text,
+    // The finished schema.
+    argument_renamed: HOOKS,
+    much_larger: HOOKS,
+    limit_passed,
+    claims_conflict,
+    at_risk,
+    not_enforced,
+    // The declaration and the request.
+    description_changed: HOOKS,
+    description_cut: HOOKS,
+    schema_omitted: HOOKS,
+    field_dropped: HOOKS,
+    strict_set: HOOKS,
+    request_limit,
+    host_unknown,
 }
 
 /// A name that no rule has.
@@ -72,88 +158,45 @@ pub struct UnknownRule(String);
 
 impl Rule {
     /// Every rule, in the order of the manual.
-    pub const ALL: &[&Self] = &[
-        &MARKER_STRIPPED,
-        &REF_INLINED,
-        &relocate::REF_MOVED,
-        &references::REF_WRAPPED,
-        &relocate::DEFINITIONS_REMOVED,
-        &references::REF_EXTERNAL,
-        &references::REF_DANGLING,
-        &REF_RECURSIVE,
-        &references::RECURSION_UNROLLED,
-        &budget::EXPANSION_LIMIT,
-        &keywords::CONSTRAINT_DESCRIBED,
-        &keywords::ANNOTATION_DESCRIBED,
-        &keywords::KEYWORD_REMOVED,
-        &keywords::BOUND_REWRITTEN,
-        &values::PATTERN_ANCHORED,
-        &literals::CONST_AS_ENUM,
-        &literals::ENUM_REWRITTEN,
-        &types::TYPE_LIST_SPLIT,
-        &types::TYPE_ADDED,
-        &types::ANY_VALUE_SPELLED,
-        &types::BOOLEAN_SCHEMA,
-        &nullable::NULLABLE_REWRITTEN,
-        &all_of::ALL_OF_MERGED,
-        &unions::ONE_OF_AS_ANY_OF,
-        &unions::SHARED_KEYWORDS_PUSHED,
-        &flatten::UNION_MERGED,
-        &flatten::BRANCH_ARGUMENT_SHARED,
-        &arrays::ITEMS_ADDED,
-        &arrays::TUPLE_WIDENED,
-        &objects::PROPERTY_DECLARED,
-        &objects::OBJECT_CLOSED,
-        &objects::OBJECT_OPENED,
-        &OPTIONAL_AS_NULL,
-        &FREE_FORM,
-        &SENT_AS_JSON_TEXT,
-        &ROOT_COMPLETED,
-        &root::NO_VALID_CALL,
-        &repairs::TYPE_REPAIRED,
-        &repairs::REQUIRED_REPAIRED,
-        &repairs::SPELLING_UPDATED,
-        &repairs::VALUE_REPAIRED,
-        &repairs::VALUE_UNREADABLE,
-        &declaration::KEY_REPEATED,
-        &names::TOOL_RENAMED,
-        &names::ARGUMENT_RENAMED,
-        &declaration::SCHEMA_MISPLACED,
-        &declaration::SCHEMA_OMITTED,
-        &declaration::DESCRIPTION_CHANGED,
-        &declaration::DESCRIPTION_CUT,
-        &declaration::FIELD_DROPPED,
-        &declaration::STRICT_SET,
-        &declaration::SENT_NON_STRICT,
-        &declaration::CUSTOM_AS_FUNCTION,
-        &declaration::BUILT_IN_LEFT_OUT,
-        &declaration::TOOL_MALFORMED,
-        &risks::AT_RISK,
-        &risks::NOT_ENFORCED,
-        &limits::LIMIT_PASSED,
-        &limits::MUCH_LARGER,
-        &request::REQUEST_LIMIT,
-        &request::HOST_UNKNOWN,
-    ];
+    pub const ALL: &[&Self] = RULES;
 
     /// Whether it only points something out, and changes nothing.
     pub fn only_warns(&self) -> bool {
-        [&risks::AT_RISK, &risks::NOT_ENFORCED, &limits::MUCH_LARGER].contains(&self)
+        [&at_risk::RULE, &not_enforced::RULE, &much_larger::RULE].contains(&self)
     }
 
     /// Whether its lack of a declaration is expected, and fails nothing.
     pub fn leaves_out(&self) -> bool {
-        self == &declaration::BUILT_IN_LEFT_OUT
+        self == &built_in_left_out::RULE
+    }
+
+    /// A converter for the rule's example on which it fires. Some rules fire only on request, so options are tried in turn.
+    pub(crate) fn demonstration(&self) -> Option<Converter> {
+        self.demonstration_on(&Target::named(self.example.target()).ok()?)
+    }
+
+    pub(crate) fn demonstration_on(&self, target: &Target) -> Option<Converter> {
+        let catalog = Catalog::from_bytes("example", self.example.input().as_bytes()).ok()?;
+        let none = Options::default();
+        let choices = [
+            none.clone(),
+            WayOut::JsonText.apply(&WayOut::Unroll.apply(&none)),
+            WayOut::NonStrict.apply(&none),
+            Options { cautious: true, ..none },
+        ];
+        choices.iter().map(|options| Converter::with_options(&catalog, target, options)).find(|converter| {
+            converter.convert(0).is_some_and(|conversion| conversion.has(self))
+                || converter.findings_on_all().iter().any(|finding| finding.rule == self)
+        })
     }
 
     /// The rule with this id.
     pub fn named(id: &str) -> Result<&'static Self, UnknownRule> {
-        let unknown = || {
-            UnknownRule(format!(
-                "unknown rule `{id}`{}",
-                crate::text::suggestion(id, Self::ALL.iter().map(|rule| rule.id))
-            ))
-        };
-        Self::ALL.iter().copied().find(|rule| rule.id == id).ok_or_else(unknown)
+        match Self::ALL.iter().find(|rule| rule.id == id) {
+            Some(rule) => Ok(rule),
+            None => {
+                Err(UnknownRule(format!("unknown rule `{id}`{}", suggestion(id, Self::ALL.iter().map(|rule| rule.id)))))
+            }
+        }
     }
 }

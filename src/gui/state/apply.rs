@@ -41,6 +41,9 @@ impl State {
             Action::Saved(saved) => self.reload_after(saved),
             Action::ProfileAdded { known, target, path } => {
                 self.choices.known = known;
+                if !target.warnings().is_empty() {
+                    self.banner = Some(Banner { mark: Mark::Changed, text: target.warnings().join("\n"), offer: None });
+                }
                 self.choices.select(target);
                 self.remembered.add_profile(&path);
             }

@@ -5,7 +5,7 @@ use super::derived::{Derived, Shared};
 use super::document::Document;
 use super::jobs::{Progress, Stopped, Workers};
 use super::sheet::{Compared, Sheet, SheetInput};
-use crate::diff::compare;
+use crate::diff::compare_until;
 use crate::gui::code::Highlight;
 use crate::{Catalog, Target, Targets};
 
@@ -23,8 +23,9 @@ struct ComparedInput {
 }
 
 fn compare_all(input: ComparedInput, progress: &Progress) -> Result<Compared, Stopped> {
+    let comparisons = compare_until(&input.catalog, &input.request, &input.targets, &progress.cancelled);
     progress.check()?;
-    Ok(Compared { comparisons: compare(&input.catalog, &input.request, &input.targets), request: input.request })
+    Ok(Compared { comparisons, request: input.request })
 }
 
 pub struct Compare {

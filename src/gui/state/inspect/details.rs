@@ -41,7 +41,10 @@ impl Details {
     pub fn new(inspection: Shared<Inspection>, progress: &Progress) -> Result<Self, Stopped> {
         let conversion = &inspection.conversion;
         let mut witnesses = Vec::new();
-        for finding in gravest_first(conversion.explained_findings()).iter().take(MOST_EXPLAINED_WITNESSES) {
+        for finding in gravest_first(conversion.explained_findings_until(&progress.cancelled))
+            .iter()
+            .take(MOST_EXPLAINED_WITNESSES)
+        {
             progress.check()?;
             witnesses.push(finding.witness.as_ref().map(|call| Witness::new(conversion, call)));
         }

@@ -1,0 +1,117 @@
+//! One catalog on one target.
+
+use std::sync::{Arc, OnceLock};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::job::Job;
+use super::names::{self, NewName};
+use super::{Conversion, Converted, Options, ToolPlan};
+use crate::load::Catalog;
+use crate::target::{Dialect, Target};
+
+/// Converts the tools of one catalog for one target. It knows them all, so that new names never collide.
+/// Cloning is cheap.
+#[derive(Clone)]
+pub struct Converter(Arc<Shared>);
+
+struct Shared {
+    catalog: Catalog,
+    target: Target,
+    counterpart: OnceLock<Option<Target>>,
+    options: Options,
+    /// By position in the catalog.
+    new_names: FxHashMap<usize, NewName>,
+    /// Positions by the name that each tool is sent as.
+    positions: OnceLock<FxHashMap<Box<str>, usize>>,
+    /// By position; `None` for a rejected tool.
+    plans: OnceLock<Vec<OnceLock<Option<ToolPlan>>>>,
+}
+
+impl Converter {
+    /// A converter with the default options.
+    pub fn new(catalog: &Catalog, target: &Target) -> Self {
+        Self::with_options(catalog, target, &Options::default())
+    }
+
+    /// A converter with these options.
+    pub fn with_options(catalog: &Catalog, target: &Target, options: &Options) -> Self {
+        let rules = target.dialect(options.caution()).tool_names();
+        Self(Arc::new(Shared {
+            catalog: catalog.clone(),
+            target: target.clone(),
+            counterpart: OnceLock::new(),
+            options: options.clone(),
+            new_names: names::tool_names(catalog.tools(), rules, &target.profile().wire),
+            positions: OnceLock::new(),
+            plans: OnceLock::new(),
+        }))
+    }
+
+    /// The input.
+    pub fn catalog(&self) -> &Catalog {
+        &self.0.catalog
+    }
+
+    /// The target.
+    pub fn target(&self) -> &Target {
+        &self.0.target
+    }
+
+    /// The options.
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// Converts the tool at this position in the catalog.
+    pub fn convert(&self, index: usize) -> Option<Conversion> {
+        self.catalog().tools().get(index)?;
+        Some(Conversion::new(self, index))
+    }
+
+    /// Converts every tool, in order.
+    pub fn conversions(&self) -> impl Iterator<Item = Conversion> {
+        (0..self.catalog().tools().len()).map(|index| Conversion::new(self, index))
+    }
+
+    /// Converts the tool that a model's call names, or else the one that has this name in the input.
+    pub fn find(&self, name: &str) -> Option<Conversion> {
+        self.convert(self.position(name)?)
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        let positions = self.0.positions.get_or_init(|| {
+            let mut positions = FxHashMap::default();
+            for (index, tool) in self.catalog().tools().iter().enumerate() {
+                let sent_as = self.0.new_names.get(&index).map_or(tool.name(), |new| &new.name);
+                positions.entry(sent_as.into()).or_insert(index);
+            }
+            positions
+        });
+        positions.get(name).copied().or_else(|| self.catalog().position(name))
+    }
+
+    /// The plan of the tool at `index`, which is kept once `make` has given it.
+    pub(crate) fn plan_or(&self, index: usize, make: impl FnOnce() -> Option<ToolPlan>) -> Option<&ToolPlan> {
+        let plans = self.0.plans.get_or_init(|| vec![OnceLock::new(); self.catalog().tools().len()]);
+        plans.get(index)?.get_or_init(make).as_ref()
+    }
+
+    pub(super) fn dialect(&self) -> &Dialect {
+        self.target().dialect(self.options().caution())
+    }
+
+    pub(super) fn counterpart(&self) -> Option<&Target> {
+        self.0.counterpart.get_or_init(|| self.target().counterpart()).as_ref()
+    }
+
+    /// Converts the tool at `index` into an arena that the caller can use again.
+    pub(crate) fn convert_in<'a>(&'a self, arena: &'a Bump, index: usize) -> Converted<'a> {
+        let (tool, options) = (self.catalog().tools()[index].definition(), self.options());
+        // Most tools never need the other mode, and reading its profile would delay a small run.
+        let may_switch = options.non_strict || tool.field("strict").is_some();
+        let counterpart = if may_switch { self.counterpart() } else { None };
+        Job { arena, tool, new_name: self.0.new_names.get(&index), options, target: self.target(), counterpart }.run()
+    }
+}

@@ -1,0 +1,106 @@
+//! Finds the keywords that have to go, for what they are or for their values, and hands each to the rules.
+
+use enumset::enum_set;
+
+use super::Lowering;
+use crate::convert::rules::{annotation_described, constraint_described, keyword_removed, pattern_anchored};
+use crate::json::Keyword::*;
+use crate::json::{Keywords, Member};
+use crate::rule::Effect;
+use crate::schema::vocabulary::COMBINATORS;
+use crate::schema::{Node, Place, Shape, Site, pattern};
+use crate::target::{Claim, Measure};
+
+/// Keywords whose own rules have already run.
+const SETTLED: Keywords = enum_set!(COMBINATORS | Ref | Const | Encrypted);
+
+/// One keyword that the target does not take as it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Barred<'a> {
+    pub member: Member<'a>,
+    pub claim: &'a Claim,
+    /// The place of the node that holds it.
+    pub place: Place,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn lower_keywords(&mut self, node: &mut Node<'a>, place: Place) {
+        let noticed = self.dialect.noticed_keywords - SETTLED;
+        if !node.has_any(noticed) {
+            return;
+        }
+        for &member in node.json().among(noticed) {
+            // An earlier remedy may have taken this one along. All unknown keywords go at once, but each gets its note.
+            let is_left = node.has(member.keyword) || member.keyword == Unknown;
+            if is_left && let Some(claim) = self.objects_to_keyword(member) {
+                self.remedy(node, Barred { member, claim, place });
+            }
+        }
+    }
+
+    fn remedy(&mut self, node: &mut Node<'a>, barred: Barred<'a>) {
+        let stages = self.stages;
+        for rule in stages.remedy.iter().filter(|rule| rule.keywords.contains(barred.member.keyword)) {
+            if (rule.apply)(self, node, barred) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn lower_values(&mut self, node: &mut Node<'a>, place: Place) {
+        if !node.has_any(Site::VALUED | Format) {
+            return;
+        }
+        for &member in node.json().among(Site::VALUED | Format) {
+            if !node.has(member.keyword) {
+                continue;
+            }
+            let Some(claim) = self.objection_to_value(*node, member, place) else { continue };
+            if !pattern_anchored::anchor(self, node, member, claim)
+                && !constraint_described::cut_bound(self, node, member, claim)
+            {
+                self.remedy(node, Barred { member, claim, place: Place::Inner });
+            }
+        }
+    }
+
+    fn objection_to_value(&mut self, node: Node<'a>, member: Member<'a>, place: Place) -> Option<&'a Claim> {
+        if member.keyword == Format {
+            return self.notes.objection(self.dialect.format(member.value.as_str()?)?, member.at, "");
+        }
+        if member.keyword == Pattern && !self.dialect.limits(Measure::PatternRepeat).is_empty() {
+            let largest = pattern::features(member.value.as_str()?).largest_repeat;
+            if let Some(limit) = self.dialect.passed(Measure::PatternRepeat, largest) {
+                self.notes.warn(&limit.claim, member.at, "a count this large in a pattern");
+            }
+        }
+        // Quotes around a count were dealt with among the spellings.
+        let shapes = Site::new(node.json(), place).shapes_of_keyword(&member) - Shape::QuotedCount;
+        if let Some(claim) = shapes.iter().find_map(|shape| self.objects_to(shape, member.at)) {
+            return Some(claim);
+        }
+        let measure = Measure::of_bound(member.keyword).filter(|measure| !self.dialect.limits(*measure).is_empty())?;
+        let limit = self.dialect.passed(measure, member.value.count()?)?;
+        let detail = self.build.text(&measure.more_than(limit.most));
+        self.notes.objection(&limit.claim, member.at, detail)
+    }
+
+    /// Some targets take nothing at the root but `type`, `properties` and `required`.
+    pub(super) fn lower_root_extras(&mut self, root: &mut Node<'a>) {
+        if !self.dialect.minds(Shape::RootExtras) {
+            return;
+        }
+        for &member in root.json().among(!(Type | Properties | Required | Described)) {
+            let Some(claim) = self.objects_to(Shape::RootExtras, member.at) else { continue };
+            match member.keyword {
+                // It moves once all that is described at the root has been written into it.
+                Description => self.notes.add_on(&annotation_described::RULE, member, Effect::None, claim),
+                Nullable => keyword_removed::remove(self, root, member, claim),
+                keyword if root.has(keyword) || keyword == Unknown => {
+                    self.remedy(root, Barred { member, claim, place: Place::Root });
+                }
+                _ => {}
+            }
+        }
+    }
+}

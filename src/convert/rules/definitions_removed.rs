@@ -1,0 +1,31 @@
+use super::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: "definitions-removed",
+    label: "not needed",
+    did: "`{}` is no longer needed",
+    what: "Removes definitions once their uses are inlined, and unused ones that the target would refuse.",
+    why: "They add nothing to the meaning.",
+    example: Example::Input(
+        "gemini",
+        r#"{"type":"object","properties":{"n":{"type":"integer"}},"$defs":{"Unused":{"type":"string"}}}"#,
+    ),
+};
+
+pub(super) const HOOKS: &[Hook] = &[Hook::Remedy(SECTIONS, remedy)];
+
+fn remedy<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, _: Barred<'a>) -> bool {
+    remove_sections(lowering, node);
+    true
+}
+
+pub(super) fn remove_sections<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>) {
+    // Nothing was inlined for a tool that a reference has rejected, so they would still be needed.
+    if node.has_any(SECTIONS) && !lowering.definitions.are_abandoned {
+        for &section in node.json().among(SECTIONS) {
+            let claim = if section.at.is_made() { Claim::NONE } else { lowering.dialect.keyword(section.keyword) };
+            lowering.notes.add_on(&RULE, section, Effect::None, claim);
+        }
+    }
+    node.remove(SECTIONS);
+}

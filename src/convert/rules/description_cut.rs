@@ -1,0 +1,37 @@
+use serde_json::{Value, json};
+
+use super::limit_passed;
+use super::prelude::*;
+use crate::target::{Caution, Measure};
+use crate::text::clipped;
+
+pub(crate) static RULE: Rule = Rule {
+    id: "description-cut",
+    label: "description cut",
+    did: "it was cut to fit",
+    what: "With `--cautious`, cuts a tool's description to the shortest limit that has been reported.",
+    why: "Such limits were mostly lifted, so by default a long description only gets a warning.",
+    example: Example::Large("azure", long_description),
+};
+
+pub(super) const HOOKS: &[Hook] = &[Hook::Tool(cut)];
+
+fn long_description() -> Value {
+    json!({"name": "ping", "description": "Long. ".repeat(200), "inputSchema": {"type": "object", "properties": {}}})
+}
+
+fn cut(draft: &mut Draft<'_>) {
+    let (dialect, measure) = (draft.dialect, Measure::Description);
+    // Bytes are quicker to count than characters, and never fewer.
+    let Some(text) = draft.description.filter(|text| dialect.passed(measure, text.len()).is_some()) else { return };
+    let length = text.chars().count();
+    let Some(limit) = dialect.passed(measure, length) else { return };
+    let (at, detail) = (draft.description_at(), &*draft.arena.alloc_str(&measure.over_limit(length, limit.most)));
+    let Some(claim) = draft.notes.objection(&limit.claim, at, detail) else { return };
+    if draft.caution == Caution::Usual {
+        return draft.notes.add(&limit_passed::RULE, at, Effect::Rejected, claim, detail);
+    }
+    let shortest = dialect.limits(measure).iter().map(|limit| limit.most).min().unwrap_or(limit.most);
+    draft.description = Some(draft.arena.alloc_str(&clipped(text, shortest)));
+    draft.notes.add(&RULE, at, Effect::None, claim, detail);
+}

@@ -1,0 +1,210 @@
+//! Two tools compared by the calls that they take, with a proof or a witness for each direction.
+
+use std::sync::atomic::AtomicBool;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::restored;
+use super::{Difference, Outcome};
+use crate::json::Keyword::*;
+use crate::json::{Index, Json, Origin};
+use crate::load::{Definition, Tool};
+use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, StrayKeys, Workspace, gaps};
+use crate::rule::Effect;
+use crate::schema::vocabulary::OBJECT;
+use crate::schema::{Budget, Role};
+use crate::target::Target;
+use crate::text::counted;
+
+/// A call of this size still confirms a verdict, though it is too long to show.
+const LARGEST_SAMPLE: usize = 1 << 20;
+/// The characters of a keyword's value that a message quotes.
+const LONGEST_VALUE: usize = 48;
+
+/// The differences of one pair of tools, placed in the old one.
+pub(super) struct Differences<'t> {
+    tool: &'t Tool,
+    index: Option<Index<'t>>,
+    said: FxHashSet<(String, String)>,
+    pub found: Vec<Difference>,
+}
+
+impl<'t> Differences<'t> {
+    pub fn new(tool: &'t Tool) -> Self {
+        Self { tool, index: None, said: FxHashSet::default(), found: Vec::new() }
+    }
+
+    /// One that changes no call.
+    pub fn remark(&mut self, rule: &'static str, at: Origin, message: String) {
+        self.add(rule, at, Some(Effect::None), message, None);
+    }
+
+    fn add(&mut self, rule: &'static str, at: Origin, effect: Option<Effect>, message: String, witness: Option<Value>) {
+        let pointer = match self.tool.definition().schema {
+            Some(schema) => self.index.get_or_insert_with(|| Index::new(schema)).pointer(at),
+            None => String::new(),
+        };
+        if self.said.insert((pointer.clone(), message.clone())) {
+            let position = self.tool.position(at);
+            let (line, column) = (position.line, position.column);
+            self.found.push(Difference { rule, pointer, line, column, effect, message, witness, origin: at.input() });
+        }
+    }
+}
+
+/// What a comparison may draw on.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'c> {
+    /// Besides the built-in ones, the targets whose new names for arguments are recognised.
+    pub targets: &'c [Target],
+    pub cancelled: &'c AtomicBool,
+}
+
+/// The verdict on the calls that the two take.
+pub(super) fn compare_calls(
+    old: &Definition<'_>,
+    new: &Definition<'_>,
+    context: Context<'_>,
+    differences: &mut Differences<'_>,
+) -> Outcome {
+    let arena = Bump::new();
+    let bytes = old.prepared.normal.input.size() + new.prepared.normal.input.size();
+    let budget = Budget::new(&arena, bytes).until(context.cancelled);
+    let work = Workspace { arena: &arena, budget: &budget, role: Role::Arguments, largest_sample: LARGEST_SAMPLE };
+    let (renamed, unfilled);
+    let validators = [SharedValidator::new(), SharedValidator::new()];
+    let before = Meaning::new(&old.prepared, work);
+    let mut after = Meaning::new(&new.prepared, work);
+
+    let renames = restored::renames(&before, &after, context.targets);
+    for rename in &renames {
+        differences.remark(
+            "needs-restore",
+            rename.old.at,
+            format!("`{}` is now called `{}`", rename.old.key, rename.new),
+        );
+    }
+    if !renames.is_empty() {
+        renamed = restored::with_old_names(&after, &renames);
+        after = Meaning::of_form(&renamed, &validators[0], work);
+    }
+    if new.field("strict").is_some_and(|field| field.value.is_true()) {
+        let count;
+        (unfilled, count) = restored::without_fillers(&before, &after);
+        if count > 0 {
+            let message = format!("Null stands for an omitted value in {}", counted(count, "place"));
+            differences.remark("needs-restore", before.root.at, message);
+            after = Meaning::of_form(&unfilled, &validators[1], work);
+        }
+    }
+
+    // Both proofs come first, as the search for witnesses may use up the budget.
+    let lost = Direction::new(&before, &after, Effect::Tighter);
+    let gained = Direction::new(&after, &before, Effect::Looser);
+    match (lost.settle(differences), gained.settle(differences)) {
+        (Answer::Witnessed, Answer::Witnessed) => Outcome::Drifted,
+        (Answer::Witnessed, Answer::Disproved) => Outcome::Tighter,
+        (Answer::Disproved, Answer::Witnessed) => Outcome::Looser,
+        (Answer::Disproved, Answer::Disproved) if unread_parts_agree(old, new) => Outcome::Exact,
+        _ => Outcome::Unknown,
+    }
+}
+
+/// What could not be read, such as an unknown type name or a grammar, is known to agree only if it is identical.
+fn unread_parts_agree(old: &Definition<'_>, new: &Definition<'_>) -> bool {
+    let is_partial = |tool: &Definition| tool.prepared.normal.is_partial() || tool.field("format").is_some();
+    let written = |tool: &Definition| {
+        [tool.schema, tool.field("format").map(|field| field.value)].map(|part| part.map(Json::fingerprint))
+    };
+    !(is_partial(old) || is_partial(new)) || written(old) == written(new)
+}
+
+/// Whether one side takes a call that the other refuses.
+#[derive(Clone, Copy)]
+enum Answer {
+    Witnessed,
+    Disproved,
+    Unknown,
+}
+
+/// The question whether `narrow` takes a call that `wide` refuses.
+struct Direction<'m, 'a> {
+    narrow: &'m Meaning<'a>,
+    wide: &'m Meaning<'a>,
+    /// What such a call shows about the new tool.
+    effect: Effect,
+    gaps: Vec<Gap<'a>>,
+}
+
+impl<'m, 'a> Direction<'m, 'a> {
+    fn new(narrow: &'m Meaning<'a>, wide: &'m Meaning<'a>, effect: Effect) -> Self {
+        Self { narrow, wide, effect, gaps: gaps(narrow, wide) }
+    }
+
+    fn settle(&self, differences: &mut Differences<'_>) -> Answer {
+        if self.gaps.is_empty() {
+            return Answer::Disproved;
+        }
+        // The other direction needs its share of the budget.
+        let budget = self.narrow.work.budget;
+        let reserve = if self.effect == Effect::Tighter { budget.steps_left() / 2 } else { 0 };
+        let mut answer = Answer::Unknown;
+        for gap in self.gaps.iter().take_while(|_| budget.steps_left() > reserve) {
+            let Some(call) = self.witness(gap) else { continue };
+            answer = Answer::Witnessed;
+            let (rule, message) = self.confirmed(gap);
+            let shown = call.size_within(LARGEST_WITNESS).map(|_| call.to_value());
+            differences.add(rule, self.place(gap), Some(self.effect), message, shown);
+        }
+        if let Answer::Unknown = answer {
+            let side = if self.effect == Effect::Tighter { "old" } else { "new" };
+            for gap in &self.gaps {
+                let message = format!("Cannot tell whether the {side} tool keeps to {}", subject(gap));
+                differences.add("cannot-tell", self.place(gap), None, message, None);
+            }
+        }
+        answer
+    }
+
+    /// Where the gap is in the old tool.
+    fn place(&self, gap: &Gap<'a>) -> Origin {
+        if self.effect == Effect::Tighter { gap.narrow.at } else { gap.keyword.map_or(gap.wide.at, |member| member.at) }
+    }
+
+    fn confirmed(&self, gap: &Gap<'a>) -> (&'static str, String) {
+        match (self.effect, gap.keyword) {
+            (Effect::Tighter, None) => ("accepts-less", "Some values that were valid here are now refused".to_owned()),
+            (Effect::Tighter, Some(_)) => {
+                ("accepts-less", format!("The new tool refuses valid calls through {}", subject(gap)))
+            }
+            _ => ("accepts-more", format!("The new tool no longer enforces {}", subject(gap))),
+        }
+    }
+
+    fn witness(&self, gap: &Gap<'a>) -> Option<Json<'a>> {
+        let (narrow, wide) = (self.narrow, self.wide);
+        let is_about_keys = gap.keyword.is_some_and(|member| (OBJECT - Properties - Required).contains(member.keyword));
+        let stray_keys = if is_about_keys { StrayKeys::Tried } else { StrayKeys::LeftOut };
+        let edges = [(narrow, gap.narrow), (wide, gap.wide)]
+            .into_iter()
+            .flat_map(|(side, schema)| side.probes(schema, stray_keys));
+        let is_blamed = |probe: &Json| match &gap.keyword {
+            Some(member) => {
+                member.keyword == If || wide.evaluator().keyword_takes(gap.wide, member, *probe) != Some(true)
+            }
+            None => wide.evaluator().takes(gap.wide, *probe) != Some(true),
+        };
+        let confirms = |call| matches!(narrow.takes(call), Ok(true)) && matches!(wide.takes(call), Ok(false));
+        narrow.find_witness(&gap.frames, gap.hints.iter().copied().chain(edges).filter(is_blamed), confirms)
+    }
+}
+
+fn subject(gap: &Gap<'_>) -> String {
+    match gap.keyword {
+        Some(member) => format!("`{}: {}`", member.key, member.value.brief(LONGEST_VALUE)),
+        None if gap.wide.is_false() => "a ban on this value".to_owned(),
+        None => "the shape of this value".to_owned(),
+    }
+}

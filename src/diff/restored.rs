@@ -1,0 +1,185 @@
+//! The new tool's schema as it reads once its calls are restored to the old tool's terms.
+//!
+//! Two documents hold no restore plan, so this recognises only what a conversion does to the old tool.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::convert::argument_renames;
+use crate::json::Keyword::*;
+use crate::json::{Json, Kind, Lookup, Member, Origin};
+use crate::meaning::{Choices, Meaning};
+use crate::schema::{Form, Types, walk};
+use crate::target::{Caution, Target, Targets};
+
+/// The alignment recurses once for each level of a value.
+const MOST_ALIGNED_LEVELS: usize = 100;
+
+/// An argument of the old tool, and the name that a target's rules give it.
+pub(super) struct Rename<'a> {
+    pub old: Member<'a>,
+    pub new: &'a str,
+}
+
+/// The arguments of every alternative of the root, as one object's.
+fn arguments<'a>(meaning: &Meaning<'a>) -> Json<'a> {
+    let mut seen = FxHashSet::default();
+    let alternatives = meaning.alternatives(meaning.root).unwrap_or_default();
+    let all: Vec<_> =
+        alternatives.iter().flat_map(|one| one.properties()).filter(|own| seen.insert(own.key)).copied().collect();
+    let build = meaning.builder();
+    build.schema(Properties, build.object(&all, meaning.root.at))
+}
+
+/// The old arguments that the new tool has under the very names that one of the targets would send.
+pub(super) fn renames<'a>(old: &Meaning<'a>, new: &Meaning<'a>, targets: &[Target]) -> Vec<Rename<'a>> {
+    let old_arguments = arguments(old);
+    let new_arguments = Lookup::new(arguments(new).properties());
+    if old_arguments.properties().iter().all(|own| new_arguments.has(own.key)) {
+        return Vec::new();
+    }
+    let mut most = Vec::new();
+    for target in targets.iter().chain(&Targets::default().main()) {
+        let mut found = Vec::new();
+        for (own, name) in argument_renames(old_arguments, target.dialect(Caution::Usual).argument_names()) {
+            if let Some(twin) = name.and_then(|name| new_arguments.get(&name))
+                && !new_arguments.has(own.key)
+            {
+                found.push(Rename { old: own, new: twin.key });
+            }
+        }
+        if found.len() > most.len() {
+            most = found;
+        }
+    }
+    most
+}
+
+/// `new` with the old names.
+pub(super) fn with_old_names<'a>(new: &Meaning<'a>, renames: &[Rename<'a>]) -> Form<'a> {
+    let names = renames.iter().map(|rename| (rename.new, rename.old.key)).collect();
+    Form { root: new.builder().renamed(new.root, &names), references: new.references.clone() }
+}
+
+/// What null means in a property that a strict tool requires. The later ones win where one schema serves several places.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NullMeans {
+    /// The old property's default is null, so leaving it out says the same.
+    OmittedOrNull,
+    Omitted,
+    Null,
+}
+
+/// Walks both schemas in step, to find the new properties in which null stands for leaving the old one out.
+struct Alignment<'m, 'a> {
+    old: &'m Meaning<'a>,
+    new: &'m Meaning<'a>,
+    visited: FxHashSet<(Origin, Origin)>,
+    /// By the new property's origin.
+    nulls: FxHashMap<Origin, NullMeans>,
+}
+
+impl<'a> Alignment<'_, 'a> {
+    fn schemas(&mut self, old: Json<'a>, new: Json<'a>, level: usize) -> Option<()> {
+        if level == MOST_ALIGNED_LEVELS || !self.visited.insert((old.at, new.at)) {
+            return None;
+        }
+        let (choices, alternatives) = (Choices::new(self.old, old)?, self.new.alternatives(new)?);
+        for kind in [Types::OBJECT, Types::ARRAY] {
+            let has_kind = |one: &Json| Types::possible(*one).meets(kind);
+            let ours: Vec<_> = alternatives.iter().copied().filter(has_kind).collect();
+            for &one in &ours {
+                // One new alternative may be a merger of all the old ones.
+                let counterparts = match ours.len() {
+                    1 => choices.all.iter().copied().filter(has_kind).collect(),
+                    _ => choices.like(one, kind).into_iter().take(1).collect::<Vec<_>>(),
+                };
+                match kind {
+                    Types::OBJECT => self.objects(&counterparts, one, level + 1)?,
+                    _ => self.arrays(&counterparts, one, level + 1),
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn arrays(&mut self, counterparts: &[Json<'a>], new: Json<'a>, level: usize) {
+        for old in counterparts {
+            for position in 0..=old.list(PrefixItems).len().max(new.list(PrefixItems).len()) {
+                self.schemas(old.item_schema(position), new.item_schema(position), level);
+            }
+        }
+    }
+
+    fn objects(&mut self, counterparts: &[Json<'a>], new: Json<'a>, level: usize) -> Option<()> {
+        let mut times_required = FxHashMap::<&str, usize>::default();
+        for old in counterparts {
+            self.old.work.budget.spend(1 + old.properties().len() + old.list(Required).len())?;
+            for name in old.required() {
+                *times_required.entry(name).or_default() += 1;
+            }
+        }
+        let declared = Lookup::new(new.properties());
+        for old in counterparts {
+            for own in old.properties() {
+                let Some(twin) = declared.get(own.key) else { continue };
+                let is_required = times_required.get(own.key).is_some_and(|times| *times >= counterparts.len());
+                let means = if is_required { NullMeans::Null } else { self.null_in_optional(own.value) };
+                let known = self.nulls.entry(twin.at.input()).or_insert(means);
+                *known = means.max(*known);
+                self.schemas(own.value, twin.value, level);
+            }
+            if let (Some(ours), Some(theirs)) = (old.keyword(AdditionalProperties), new.keyword(AdditionalProperties)) {
+                self.schemas(ours, theirs, level);
+            }
+        }
+        Some(())
+    }
+
+    fn null_in_optional(&self, schema: Json<'a>) -> NullMeans {
+        let references = self.old.references;
+        let default = schema.keyword(DefaultValue).or(references.follow(schema).keyword(DefaultValue));
+        if default.is_some_and(Json::is_null) && references.takes_null(schema) {
+            NullMeans::OmittedOrNull
+        } else {
+            NullMeans::Omitted
+        }
+    }
+}
+
+/// A strict tool's schema with optional properties again, and how many those are.
+pub(super) fn without_fillers<'a>(old: &Meaning<'a>, new: &Meaning<'a>) -> (Form<'a>, usize) {
+    let mut alignment = Alignment { old, new, visited: FxHashSet::default(), nulls: FxHashMap::default() };
+    alignment.schemas(old.root, new.root, 0);
+
+    let (arena, mut build) = (new.work.arena, new.builder());
+    let mut references = new.references.clone();
+    let mut count = 0;
+    let root = references.rewrite(arena, new.root, &mut |schema| {
+        let required: FxHashSet<_> = schema.required().collect();
+        let mut filled = FxHashSet::default();
+        let properties = walk::map_shared(arena, schema.properties(), |property| {
+            let means = *alignment.nulls.get(&property.at.input())?;
+            if means == NullMeans::Null
+                || !required.contains(property.key)
+                || !new.references.takes_null(property.value)
+            {
+                return None;
+            }
+            filled.insert(property.key);
+            if means == NullMeans::OmittedOrNull {
+                return None;
+            }
+            let not_null = build.typed(Types::ALL - Types::NULL, property.at);
+            Some(property.with(build.merge(property.value, not_null)))
+        });
+        if filled.is_empty() {
+            return schema;
+        }
+        count += filled.len();
+        let is_kept = |name: &&Json| name.as_str().is_some_and(|name| !filled.contains(name));
+        let names: Vec<_> = schema.list(Required).iter().filter(is_kept).copied().collect();
+        let node = build.node(schema).with(Properties, Kind::Object(properties).at(schema.at));
+        node.with(Required, build.array(&names, schema.at)).json()
+    });
+    (Form { root, references }, count)
+}

@@ -1,0 +1,75 @@
+//! The one search for a witness: probes for one place, each put into a whole value, until one is confirmed.
+
+use super::Meaning;
+use crate::json::Json;
+use crate::json::Keyword::MinItems;
+use crate::schema::Types;
+
+/// Bytes past which a witness is no longer readable.
+pub(crate) const LARGEST_WITNESS: usize = 4096;
+/// One place must not use up the budget of all the others.
+const MOST_TRIES: usize = 600;
+
+/// The step from a value into one of its parts.
+#[derive(Clone, Copy)]
+pub(crate) enum Hop<'a> {
+    Key(&'a str),
+    Item(usize),
+}
+
+/// One level around the place in question.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    pub schema: Json<'a>,
+    pub hop: Hop<'a>,
+}
+
+impl<'a> Meaning<'a> {
+    /// The first whole value, with one of `probes` at the end of `frames`, that `confirms` accepts.
+    pub fn find_witness(
+        &self,
+        frames: &[Frame<'a>],
+        probes: impl Iterator<Item = Json<'a>>,
+        confirms: impl Fn(Json<'a>) -> bool,
+    ) -> Option<Json<'a>> {
+        let containers: Vec<_> = frames.iter().map(|frame| self.container(*frame)).collect::<Option<_>>()?;
+        for probe in probes.take(MOST_TRIES) {
+            let mut whole = probe;
+            for (frame, container) in frames.iter().zip(&containers).rev() {
+                whole = self.with_part(*container, frame.hop, whole);
+            }
+            self.work.budget.spend(1)?;
+            let is_usable = Types::of(whole).meets(self.work.role.root_types())
+                && self.weigh(whole, self.work.largest_sample).is_some();
+            if is_usable && confirms(whole) {
+                return Some(whole);
+            }
+        }
+        None
+    }
+
+    /// A plain value that is valid once the hop's part is in place.
+    fn container(&self, Frame { schema, hop }: Frame<'a>) -> Option<Json<'a>> {
+        match hop {
+            Hop::Key(_) => self.sample_as(schema, Types::OBJECT, 0),
+            Hop::Item(position) => {
+                let arrays =
+                    *self.alternatives(schema)?.iter().find(|one| Types::possible(**one).meets(Types::ARRAY))?;
+                self.array_of(arrays, arrays.count_of(MinItems).unwrap_or(0).max(position + 1), 0)
+            }
+        }
+    }
+
+    fn with_part(&self, container: Json<'a>, hop: Hop<'a>, part: Json<'a>) -> Json<'a> {
+        match hop {
+            Hop::Key(key) => self.with_key(container, key, Some(part)),
+            Hop::Item(position) => {
+                let mut items = container.items().to_vec();
+                if let Some(slot) = items.get_mut(position) {
+                    *slot = part;
+                }
+                self.list(&items)
+            }
+        }
+    }
+}

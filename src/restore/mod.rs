@@ -1,0 +1,92 @@
+//! Calls between the model and the tool: restoring them by plan, trying them, and finding those that get lost.
+
+mod apply;
+mod trial;
+mod witnesses;
+
+use bumpalo::Bump;
+use serde_json::Value;
+
+use self::apply::Translator;
+pub use self::trial::{CallError, Side, Trial};
+use crate::convert::{Conversion, Converter, ToolPlan};
+use crate::json::Json;
+use crate::load::Tool;
+use crate::schema::Budget;
+
+/// A model's call, in the tool's own terms.
+pub struct Call {
+    /// The tool to run.
+    pub tool: Tool,
+    /// Its arguments.
+    pub arguments: Value,
+}
+
+/// Why a call could not be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The model called a name that was not declared.
+    #[error("no tool is called `{0}`")]
+    UnknownTool(String),
+    /// The tool was never declared to this target.
+    #[error("the tool is rejected on this target, so there is no call to restore")]
+    Rejected,
+    /// An argument that is sent as JSON text holds something else.
+    #[error("`{0}` should hold JSON text, and does not")]
+    NotJson(String),
+    /// The call and the declaration together are past the bound on work.
+    #[error("the call is too intricate to restore within the limits")]
+    TooIntricate,
+    /// A stored plan names a step or a schema that it does not hold.
+    #[error("the restore plan lacks `{0}`")]
+    DamagedPlan(String),
+}
+
+impl ToolPlan {
+    /// Removes filler nulls at every depth, parses JSON text and maps argument names back. It does not validate.
+    pub fn restore(&self, arguments: &Value) -> Result<Value, RestoreError> {
+        if self.keeps_arguments() {
+            return Ok(arguments.clone());
+        }
+        let arena = Bump::new();
+        let call = Json::from_value(&arena, arguments);
+        let budget = Budget::new(&arena, arena.allocated_bytes());
+        let restored = Translator::new(self, &arena, &budget).restore(call)?;
+        Ok(self.unwrapped(restored).to_value())
+    }
+
+    /// A call in the tool's own terms, as a model would send it.
+    fn as_sent(&self, arguments: &Value) -> Result<Value, RestoreError> {
+        let arena = Bump::new();
+        let call = Json::from_value(&arena, arguments);
+        let budget = Budget::new(&arena, arena.allocated_bytes());
+        Ok(Translator::new(self, &arena, &budget).send(call)?.to_value())
+    }
+
+    fn unwrapped<'a>(&self, arguments: Json<'a>) -> Json<'a> {
+        self.unwrap.as_ref().and_then(|key| arguments.get(key)).unwrap_or(arguments)
+    }
+}
+
+impl Converter {
+    /// Turns the model's call of `name` back into the tool's own terms, by the plan that is kept for each tool.
+    pub fn restore(&self, name: &str, arguments: &Value) -> Result<Call, RestoreError> {
+        let index = self.position(name).ok_or_else(|| RestoreError::UnknownTool(name.to_owned()))?;
+        let tool = &self.catalog().tools()[index];
+        let plan = self.plan_or(index, || self.convert_in(&Bump::new(), index).plan(tool));
+        Ok(Call { tool: tool.clone(), arguments: plan.ok_or(RestoreError::Rejected)?.restore(arguments)? })
+    }
+}
+
+impl Conversion {
+    /// Applies its [plan](Self::restore_plan) to the arguments of a call.
+    pub fn restore(&self, arguments: &Value) -> Result<Value, RestoreError> {
+        self.restore_plan().ok_or(RestoreError::Rejected)?.restore(arguments)
+    }
+
+    /// A call in the tool's own terms, as a model would send it under this declaration.
+    pub fn as_sent(&self, arguments: &Value) -> Value {
+        self.restore_plan().and_then(|plan| plan.as_sent(arguments).ok()).unwrap_or_else(|| arguments.clone())
+    }
+}

@@ -1,0 +1,151 @@
+//! Ways of writing a schema or a tool that some provider objects to, under the names that profiles use.
+
+use enum_map::Enum;
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumMessage, IntoStaticStr};
+
+pub(crate) type Shapes = EnumSet<Shape>;
+
+/// Each doc comment is the noun phrase that messages and the manual use. `survey.rs` says where each is found.
+#[derive(Debug, Hash, Enum, EnumMessage, EnumSetType, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Shape {
+    /// a value that JSON Schema 2020-12 does not allow
+    Illegal,
+    /// a type name from another language
+    TypeName,
+    /// a type name in upper case
+    UpperCaseType,
+    /// a type name in mixed case
+    MixedCaseType,
+    /// a count written as a string
+    QuotedCount,
+    /// a list as `items`
+    Tuple,
+    /// `true` or `false` as an exclusive bound
+    BooleanBound,
+    /// a name given twice in `required`
+    RepeatedRequired,
+    /// a `$schema` that names an older draft
+    OlderDraft,
+    /// a list of types
+    TypeList,
+    /// an `enum` beside a list of types
+    EnumWithTypeList,
+    /// the type `null`
+    NullType,
+    /// a schema without a type
+    Untyped,
+    /// an `enum` or `const` without a type
+    UntypedEnum,
+    /// `true` or `false` as a schema
+    BooleanSchema,
+    /// `properties`, `required` or `items` without the matching type
+    MisplacedKeyword,
+    /// an array without `items`
+    ArrayWithoutItems,
+    /// an object without `properties`
+    ObjectWithoutProperties,
+    /// an object that lists no property
+    EmptyObject,
+    /// an object without `additionalProperties: false`
+    OpenObject,
+    /// an object that takes any key without saying so
+    ImplicitlyOpen,
+    /// a property that is not required
+    OptionalProperty,
+    /// a required name that is not in `properties`
+    UndeclaredRequired,
+    /// an empty `required`
+    EmptyRequired,
+    /// a `minItems` above 1
+    MinItemsAboveOne,
+    /// a `format` outside the supported list
+    OtherFormat,
+    /// an `enum` member that is not a string
+    NonStringEnum,
+    /// numbers or booleans written as strings in an `enum`
+    QuotedEnum,
+    /// an `enum` with no members
+    EmptyEnum,
+    /// an empty string in an `enum`
+    EmptyEnumMember,
+    /// null in an `enum`
+    NullEnumMember,
+    /// an object or array in `enum` or `const`
+    StructuredLiteral,
+    /// a quote or line break in `enum` or `const`
+    QuoteInLiteral,
+    /// a bound past 2^53
+    HugeNumber,
+    /// a pattern that Python cannot compile
+    PatternNotPython,
+    /// lookaround in a pattern
+    PatternLookaround,
+    /// a backreference in a pattern
+    PatternBackreference,
+    /// a word boundary in a pattern
+    PatternWordBoundary,
+    /// a Unicode class in a pattern
+    PatternUnicodeClass,
+    /// `\d`, `\s` or `\w` in a pattern
+    PatternClassEscape,
+    /// a pattern without both `^` and `$`
+    PatternUnanchored,
+    /// a length bound beside `pattern` or `format`
+    PatternWithLength,
+    /// `propertyNames` or `patternProperties` beside other rules for keys
+    KeyRulesWithProperties,
+    /// any keyword beside `anyOf`
+    UnionAnnotations,
+    /// a type or constraint beside `anyOf`
+    UnionConstraints,
+    /// a union or a reference as a branch of `anyOf`
+    IndirectBranch,
+    /// any keyword beside `$ref`
+    RefAnnotations,
+    /// a type or constraint beside `$ref`
+    RefConstraints,
+    /// a reference to anything but a top-level definition
+    RefOutsideDefinitions,
+    /// `$defs` and `definitions` together
+    MixedDefinitions,
+    /// a reference that it cannot follow
+    BrokenReference,
+    /// recursion
+    Recursion,
+    /// recursion through required properties
+    EndlessRecursion,
+    /// a root without `type: object`
+    RootUntyped,
+    /// a root that is not an object
+    RootNotObject,
+    /// a root without `properties`
+    RootWithoutProperties,
+    /// `anyOf`, `oneOf` or `allOf` at the root
+    RootUnion,
+    /// `enum`, `const` or `not` at the root
+    RootCondition,
+    /// a root keyword besides `type`, `properties` and `required`
+    RootExtras,
+    /// a schema for a tool without arguments
+    EmptyRoot,
+    /// a tool without a schema
+    NoSchema,
+    /// an empty description
+    EmptyDescription,
+    /// a tool without a description
+    NoDescription,
+    /// two tools with one name
+    DuplicateName,
+}
+
+impl Shape {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn about(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
+}

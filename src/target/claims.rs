@@ -1,0 +1,78 @@
+//! All that a profile claims about what its target takes, and what several targets take together.
+
+use enum_map::EnumMap;
+
+use super::{Claim, Measure, NameRule, Standing, Subject};
+use crate::json::Keyword;
+use crate::schema::Shape;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Limit {
+    pub most: usize,
+    /// What becomes of a tool or request that passes it.
+    pub claim: Claim,
+}
+
+/// The values of `format` that one target takes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FormatRule {
+    pub taken: Vec<String>,
+    /// What becomes of any other.
+    pub claim: Claim,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Claims {
+    pub keywords: EnumMap<Keyword, Claim>,
+    pub shapes: EnumMap<Shape, Claim>,
+    pub limits: EnumMap<Measure, Vec<Limit>>,
+    /// A profile has one, and an intersection has one for each of its members.
+    pub formats: Vec<FormatRule>,
+    pub tool_names: Vec<NameRule>,
+    pub argument_names: Vec<NameRule>,
+}
+
+impl Claims {
+    /// The claims of a target that takes only what both of these take.
+    pub fn intersection(&self, other: &Self) -> Self {
+        let mut both = Self {
+            keywords: EnumMap::from_fn(|keyword| self.keywords[keyword].or_graver(&other.keywords[keyword]).clone()),
+            shapes: EnumMap::from_fn(|shape| self.shapes[shape].or_graver(&other.shapes[shape]).clone()),
+            limits: EnumMap::from_fn(|measure| [&self.limits[measure][..], &other.limits[measure]].concat()),
+            formats: [&self.formats[..], &other.formats].concat(),
+            tool_names: [&self.tool_names[..], &other.tool_names].concat(),
+            argument_names: [&self.argument_names[..], &other.argument_names].concat(),
+        };
+        // What one of them needs as a stand-in means nothing to the other, which takes the plain form.
+        if self.reads_nullable() != other.reads_nullable() {
+            drop_at_least(&mut both.keywords[Keyword::Nullable], Subject::Keyword(Keyword::Nullable));
+        }
+        if self.objects_to(Shape::NonStringEnum) != other.objects_to(Shape::NonStringEnum) {
+            drop_at_least(&mut both.shapes[Shape::QuotedEnum], Subject::Shape(Shape::QuotedEnum));
+        }
+        both
+    }
+
+    fn objects_to(&self, shape: Shape) -> bool {
+        self.shapes[shape].standing >= Standing::Precaution
+    }
+
+    /// A target that takes JSON Schema's own ways to say null only lets `nullable` pass, unread.
+    pub fn reads_nullable(&self) -> bool {
+        self.keywords[Keyword::Nullable].standing < Standing::Precaution
+            && (self.objects_to(Shape::TypeList) || self.objects_to(Shape::NullType))
+    }
+
+    pub fn each_mut(&mut self) -> impl Iterator<Item = &mut Claim> {
+        let limits = self.limits.values_mut().flatten().map(|limit| &mut limit.claim);
+        let formats = self.formats.iter_mut().map(|rule| &mut rule.claim);
+        let names = self.tool_names.iter_mut().chain(&mut self.argument_names).map(|rule| &mut rule.claim);
+        self.keywords.values_mut().chain(self.shapes.values_mut()).chain(limits).chain(formats).chain(names)
+    }
+}
+
+fn drop_at_least(claim: &mut Claim, subject: Subject) {
+    if claim.standing < Standing::Precaution {
+        *claim = Claim { subject, standing: Standing::Dropped, ..Claim::default() };
+    }
+}
