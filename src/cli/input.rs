@@ -11,6 +11,7 @@ use super::output::write_json;
 use super::{Outcome, style};
 use crate::interrupt::Interrupt;
 use crate::live::{Capture, list_tools};
+use crate::load::STANDARD_INPUT;
 use crate::text::{counted, printable, suggestion};
 use crate::{Catalog, LoadError, LoadErrorKind, Server, save};
 
@@ -43,7 +44,7 @@ impl Input {
 
     fn open(&self, path: &Path) -> Result<Catalog> {
         let loaded = if path == Path::new("-") {
-            Catalog::from_reader("standard input", std::io::stdin().lock())
+            Catalog::from_reader(STANDARD_INPUT, std::io::stdin().lock())
         } else {
             Catalog::open(path)
         };

@@ -23,7 +23,7 @@ pub fn list_tools(server: &Server, timeout: Duration, cancelled: &AtomicBool) ->
         |failure: Failure, given: &Transport| ConnectError { server: server.name.clone(), cause: failure.cause(given) };
     let transport = variables::filled_in(&server.transport).map_err(|failure| error(failure, &server.transport))?;
     let patience = Patience { started: tokio::time::Instant::now(), timeout, cancelled };
-    let catalog = fetch(&transport, patience).and_then(|list| read(&server.name, list));
+    let catalog = fetch(&transport, patience).and_then(|list| read(server, list));
     catalog.map_err(|failure| error(failure, &transport))
 }
 
@@ -67,13 +67,17 @@ async fn attempt(
     }
 }
 
-fn read(name: &str, list: List) -> Result<Catalog, Failure> {
+fn read(server: &Server, mut list: List) -> Result<Catalog, Failure> {
+    // A server that was given by its address alone has no name but its own.
+    let is_unnamed = server.name == server.transport.label();
+    let own_name = list.own_name.take().filter(|name| is_unnamed && !name.is_empty());
+    let server_name = own_name.as_deref().unwrap_or(&server.name);
     let mut json = list.into_json();
     // Indented, so that findings have lines. What does not parse is left for the loader to explain.
     if let Ok(indented) = Parser::new(&Bump::new()).document(&json).map(|whole| format!("{whole:#}")) {
         json = indented;
     }
-    Catalog::from_bytes(name, json.as_bytes()).map_err(|error| match error.kind {
+    Catalog::from_server(&server.name, server_name, json).map_err(|error| match error.kind {
         LoadErrorKind::NoTools => Failure::new("it lists no tools"),
         kind => Failure::new(format!("its list {kind}")),
     })

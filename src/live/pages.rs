@@ -52,6 +52,8 @@ impl Inbox {
 /// The pages so far.
 #[derive(Default)]
 pub(super) struct List {
+    /// The name that the server gave for itself.
+    pub own_name: Option<String>,
     /// The tools, with a comma between each two.
     text: String,
     /// What to ask for next. It is `None` before the first page and after the last.

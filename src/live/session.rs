@@ -75,6 +75,7 @@ impl Session<'_> {
 
 async fn every_page(service: &RunningService<RoleClient, ClientConfig>, inbox: &Inbox) -> Result<List, Failure> {
     let mut list = List::default();
+    list.own_name = service.peer_info().and_then(|peer| Some(peer.server_info.as_ref()?.name.clone()));
     loop {
         let parameters = list.cursor.as_ref().map_or_else(|| json!({}), |cursor| json!({"cursor": cursor}));
         let request = ClientRequest::CustomRequest(CustomRequest::new(LIST_METHOD, Some(parameters)));

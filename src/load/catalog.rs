@@ -20,6 +20,14 @@ impl Catalog {
         Self::from_source(Source::decode(name, bytes)?)
     }
 
+    /// Reads the list of the running server `server`. Messages call it `name`.
+    #[cfg(feature = "live")]
+    pub(crate) fn from_server(name: &str, server: &str, list: String) -> Result<Self, LoadError> {
+        let mut source = Source::decode_owned(name, list.into_bytes())?;
+        source.server = Some(server.to_owned());
+        Self::from_source(source)
+    }
+
     pub(super) fn from_source(source: Source) -> Result<Self, LoadError> {
         let paths = source.path.iter().cloned().collect();
         let document = Document::of(source)?;

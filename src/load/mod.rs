@@ -31,5 +31,7 @@ pub(crate) use mask::without_credentials;
 pub use server::{Secret, Server, Transport};
 pub(crate) use shapes::Definition;
 use shapes::Written;
+#[cfg(feature = "cli")]
+pub(crate) use source::STANDARD_INPUT;
 pub use source::{Format, MAX_BYTES, Position, Source};
 pub use tool::{Tool, ToolKind};

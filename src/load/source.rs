@@ -7,6 +7,8 @@ use super::{LoadError, LoadErrorKind};
 
 /// The largest input that is read.
 pub const MAX_BYTES: usize = 256 << 20;
+/// What messages call standard input.
+pub(crate) const STANDARD_INPUT: &str = "standard input";
 /// Bytes between two stored counts of characters.
 const BLOCK: usize = 256;
 
@@ -38,6 +40,8 @@ pub enum Format {
 pub struct Source {
     name: String,
     pub(super) path: Option<PathBuf>,
+    /// The running server whose list this is.
+    pub(super) server: Option<String>,
     text: String,
     /// The byte-order mark that a UTF-8 file began with, if any; `None` for another encoding.
     pub(super) utf8_prefix: Option<&'static str>,
@@ -78,7 +82,15 @@ fn characters_in(block: &[u8]) -> usize {
 
 impl Source {
     pub(crate) fn new(name: &str, text: String) -> Self {
-        Self { name: name.to_owned(), path: None, text, utf8_prefix: Some(""), lines_before: 0, lines: OnceLock::new() }
+        Self {
+            name: name.to_owned(),
+            path: None,
+            server: None,
+            text,
+            utf8_prefix: Some(""),
+            lines_before: 0,
+            lines: OnceLock::new(),
+        }
     }
 
     pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self, LoadError> {
@@ -112,6 +124,17 @@ impl Source {
     /// The file, where the input was one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// The running server's name, else the stem of the file's.
+    pub(super) fn server_name(&self) -> &str {
+        if let Some(server) = &self.server {
+            return server;
+        }
+        if self.path.is_none() && self.name == STANDARD_INPUT {
+            return "stdin";
+        }
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.name)
     }
 
     /// The decoded text.

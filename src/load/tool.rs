@@ -45,6 +45,12 @@ impl Tool {
         self.definition().namespace_name()
     }
 
+    /// The name of its server, which clients put before its own: the one in the configuration, else the one that the
+    /// running server gave for itself, else the stem of the file's name (`stdin` for standard input).
+    pub fn server_name(&self) -> &str {
+        self.base().unwrap_or(self).source().server_name()
+    }
+
     /// The description as written.
     pub fn description(&self) -> Option<&str> {
         self.definition().description?.value.as_str()
