@@ -209,7 +209,7 @@ pub enum FailOn {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// The targets, or `all`. Without it the main fourteen are reported, and those that take plain JSON Schema can fail
+    /// The targets, or `all`. Without it the main fourteen are reported, with `mcp` for an MCP list, and those that take plain JSON Schema can fail
     #[arg(long, value_name = "TARGET,…", value_delimiter = ',')]
     pub to: Vec<String>,
     /// The form of the report

@@ -6,12 +6,15 @@ use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::output::{Syntax, print_as, print_styled};
 use super::{Outcome, text_report};
 use crate::report::{Failure, Gate, Matrix, Report, ReportFormat};
-use crate::{Rule, Target, Targets};
+use crate::{Rule, Target, Targets, Tool};
 
 pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
-    let targets = targets(&args.to, known)?;
+    let mut targets = targets(&args.to, known)?;
     let gate = gate(args)?;
     let catalog = args.input.load()?;
+    if args.to.is_empty() && catalog.tools().iter().any(Tool::is_mcp) && !targets.iter().any(Target::is_mcp) {
+        targets.extend(known.mcp());
+    }
     let options = args.choices.options();
     let matrix = match args.format {
         // These show every size, but the details of only a few tools.

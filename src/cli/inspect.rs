@@ -110,7 +110,7 @@ fn rendered_match(found: &Match, tool: &Tool) -> String {
         id: found.rule.unwrap_or("no-rule"),
         message: found.fix.as_deref().unwrap_or("the error points here"),
         origin: found.origin,
-        pointer: &found.pointer,
+        pointer: &found.place(),
         label: &format!("{} confidence", found.confidence),
         notes,
     };

@@ -184,7 +184,7 @@ fn write_remarks(remarks: &[Remark], out: &mut dyn Write) -> io::Result<()> {
             id: finding.rule.id,
             message: &finding.message,
             origin: finding.origin,
-            pointer: &finding.pointer,
+            pointer: &finding.place(),
             label: &label,
             notes: notes(remark),
         };

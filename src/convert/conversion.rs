@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::job::Job;
 use super::rules::{built_in_left_out, free_form, ref_recursive, sent_non_strict};
 use super::{Converted, Converter, Finding, Options, ToolPlan, Verdict};
-use crate::json::{Index, Json};
+use crate::json::{Index, Json, Member};
 use crate::load::{Tool, without_credentials};
 use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
@@ -122,6 +122,11 @@ impl Conversion {
         self.converted().schema.map(Json::to_value)
     }
 
+    /// The field of the input that the target reads as its output schema.
+    pub(crate) fn output_schema(&self) -> Option<&Member<'_>> {
+        self.tool().definition().field(self.target().profile().wire.output_schema.as_deref()?)
+    }
+
     /// Top-level arguments that were renamed, as old and new name.
     pub fn renamed_arguments(&self) -> &[(&str, &str)] {
         self.converted().renamed_arguments
@@ -168,11 +173,13 @@ impl Conversion {
             return Vec::new();
         }
         let index = tool.definition().schema.map(Index::new);
+        let output = self.output_schema().map(|field| Index::new(field.value));
         let finding = |note: &super::Note| {
             let position = tool.position(note.at);
             Finding {
                 rule: note.rule,
                 pointer: index.as_ref().map(|index| index.pointer(note.at)).unwrap_or_default(),
+                output_pointer: output.as_ref().and_then(|output| output.pointer_inside(note.at)),
                 line: position.line,
                 column: position.column,
                 effect: note.effect,

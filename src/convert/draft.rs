@@ -6,6 +6,7 @@ use super::names::NewName;
 use super::notes::Notes;
 use crate::json::{Json, Kind, Member, Origin};
 use crate::load::{Definition, ToolKind};
+use crate::schema::Limits;
 use crate::target::{Caution, Dialect, Entry, Profile};
 
 pub(crate) struct Draft<'a> {
@@ -15,6 +16,7 @@ pub(crate) struct Draft<'a> {
     pub profile: &'a Profile,
     pub dialect: &'a Dialect,
     pub caution: Caution,
+    pub limits: Limits,
     pub notes: Notes<'a>,
     pub description: Option<&'a str>,
     /// What lowering took off the schema's root, for the tool's own description.

@@ -49,8 +49,11 @@ impl From<Effect> for Verdict {
 pub struct Finding {
     /// The rule that made it.
     pub rule: &'static Rule,
-    /// Its place inside the input tool's schema; empty for the root and for the tool's own fields.
+    /// Its place inside the input tool's schema; empty for the root, for the tool's own fields and for its output schema.
     pub pointer: String,
+    /// Its place inside the tool's output schema, if it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_pointer: Option<String>,
     /// Its line in the source.
     pub line: usize,
     /// Its column in the source.
@@ -76,4 +79,19 @@ pub struct Finding {
     /// The input node, for linking views.
     #[serde(skip)]
     pub origin: Origin,
+}
+
+impl Finding {
+    /// Its place for people: the pointer, behind `outputSchema` if it leads into that.
+    pub fn place(&self) -> String {
+        place(&self.pointer, self.output_pointer.as_deref())
+    }
+}
+
+/// A pointer into the input schema starts with `/`, so that neither can be taken for the other.
+pub(crate) fn place(pointer: &str, output_pointer: Option<&str>) -> String {
+    match output_pointer {
+        Some(inside) => format!("outputSchema{inside}"),
+        None => pointer.to_owned(),
+    }
 }

@@ -147,6 +147,7 @@ impl<'a> Job<'a> {
             profile,
             dialect: attempt.target.dialect(self.options.caution()),
             caution: self.options.caution(),
+            limits: self.options.limits,
             notes: lowered.notes,
             description: self.tool.description.and_then(|member| member.value.as_str()),
             root_description: lowered.root_description,
@@ -164,7 +165,7 @@ impl<'a> Job<'a> {
         let declaration = draft.entry();
         let converted = Converted::new(draft.name(), draft.notes, Some(declaration));
         Converted {
-            schema: converted.declaration.and(lowered.schema),
+            schema: converted.declaration.and(draft.schema.or(lowered.schema)),
             renamed_arguments: lowered.renamed_arguments,
             wrapper: draft.wrapper,
             may_have_marks: lowered.may_have_marks,

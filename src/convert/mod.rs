@@ -18,6 +18,7 @@ pub(crate) mod rules;
 pub use conversion::{Conversion, WayOut};
 pub use converter::Converter;
 pub use export::{Blocked, Export, ExportOptions};
+pub(crate) use finding::place;
 pub use finding::{Finding, Verdict};
 pub(crate) use job::Converted;
 pub(crate) use names::argument_renames;

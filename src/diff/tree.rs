@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tags::{Tag, tags};
-use crate::convert::rules::ref_inlined;
+use crate::convert::rules::{field_malformed, ref_inlined};
 use crate::convert::{Conversion, Note};
 use crate::json::{Index, Json, Keyword, Kind, Lookup, Member, Origin};
 use crate::text::printable;
@@ -86,9 +86,14 @@ impl Row {
 pub fn tree(conversion: &Conversion) -> Vec<Row> {
     let schema = conversion.tool().definition().schema;
     let input = schema.map(Index::new);
+    let output = conversion.output_schema().map(|field| Index::new(field.value));
+    let is_in = |index: &Option<Index>, note: &Note| index.as_ref().is_some_and(|index| index.value(note.at).is_some());
     let mut rows = Vec::new();
+    let mut has_output_notes = false;
     for note in conversion.converted().notes {
-        if input.as_ref().is_none_or(|input| input.value(note.at).is_none()) {
+        if is_in(&output, note) {
+            has_output_notes = true;
+        } else if !is_in(&input, note) {
             rows.push(row_on_tool(conversion, note));
         }
     }
@@ -100,7 +105,25 @@ pub fn tree(conversion: &Conversion) -> Vec<Row> {
         }
         rows.append(&mut builder.rows);
     }
+    if has_output_notes && let (Some(field), Some(output)) = (conversion.output_schema(), output) {
+        rows.append(&mut output_rows(conversion, field, output));
+    }
     rows
+}
+
+/// The output schema under its key. One that is left out shows its input, with the reasons in their places.
+fn output_rows<'a>(conversion: &'a Conversion, field: &Member<'a>, input: Index<'a>) -> Vec<Row> {
+    let declaration = conversion.converted().declaration;
+    let sent = declaration.and_then(|declaration| unwrapped(declaration).get(field.key));
+    let mut builder = Builder { input, tags: tags(conversion), rows: Vec::new() };
+    builder.value(field.key, Pair { at: field.at, old: Some(field.value), new: sent.unwrap_or(field.value) }, 0);
+    if declaration.is_some()
+        && sent.is_none()
+        && let Some(first) = builder.rows.first_mut()
+    {
+        first.change = Change::Removed;
+    }
+    builder.rows
 }
 
 /// The row of a finding outside the schema.
@@ -115,6 +138,8 @@ fn row_on_tool(conversion: &Conversion, note: &Note<'_>) -> Row {
             Some(_) => Change::Removed,
         };
         row(change, field.key)
+    } else if note.rule == &field_malformed::RULE {
+        row(Change::Removed, note.detail)
     } else if note.detail == conversion.name() && note.detail != tool.name {
         row(Change::Replaced, &format!("name: {:?} → {:?}", tool.name, note.detail))
     } else if matches!(note.detail, "true" | "false") {
@@ -126,6 +151,9 @@ fn row_on_tool(conversion: &Conversion, note: &Note<'_>) -> Row {
 
 /// The object that holds a declaration's name, inside a wrapper such as `{"function": …}`.
 fn unwrapped(declaration: Json<'_>) -> Json<'_> {
+    if declaration.get("name").is_some() {
+        return declaration;
+    }
     let mut values = declaration.members().iter().map(|member| member.value);
     values.find(|value| value.get("name").is_some()).unwrap_or(declaration)
 }

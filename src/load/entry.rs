@@ -85,6 +85,11 @@ impl<'a> Entry<'a> {
         self.layers().rev().find_map(|layer| TAG.find(layer)?.value.as_str())
     }
 
+    /// Whether it has neither a wrapper nor a `type`.
+    pub fn is_bare(&self) -> bool {
+        self.wrappers.is_empty() && self.tag().is_none()
+    }
+
     fn is_tagged(&self, tag: &str) -> bool {
         self.tag().is_some_and(|own| own.eq_ignore_ascii_case(tag))
     }

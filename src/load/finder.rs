@@ -169,7 +169,9 @@ impl<'r, 'a> Finder<'r, 'a> {
             if has_tools && is_same_key("functions", list.key) {
                 self.pass_over(list.key, list.at, Reason::Superseded);
             } else {
+                let first = self.found.len();
                 self.list(list.value.items());
+                self.settle_mcp(first, list.key);
             }
         }
         let is_list_of_tools = LISTS.has(key);
@@ -242,6 +244,17 @@ impl<'r, 'a> Finder<'r, 'a> {
         self.list += 1;
         self.found.reserve(entries.len());
         self.entries(entries, Context::default());
+    }
+
+    /// Says of the tools from `first` on whether they are MCP's, by the key of their list and by their neighbours.
+    fn settle_mcp(&mut self, first: usize, key: &str) {
+        let listed = &mut self.found[first..];
+        // Cursor's requests and VS Code's manifests write `inputSchema` too.
+        let is_mcp_list = key == "tools" && listed.iter().any(|found| found.definition.is_mcp);
+        for Found { definition, .. } in listed {
+            let is_schemaless = definition.schema.is_none() && Entry::loose(definition.entry).is_bare();
+            definition.is_mcp = is_mcp_list && (definition.is_mcp || is_schemaless);
+        }
     }
 
     fn entries(&mut self, entries: &[Json<'a>], context: Context<'a>) {

@@ -30,6 +30,8 @@ pub(crate) struct Written<'a> {
     pub namespace: Option<Json<'a>>,
     /// Whether it stood in Google's `parameters`, where keys may be in snake case.
     pub is_protobuf: bool,
+    /// Whether it is an entry of an MCP server's list.
+    pub is_mcp: bool,
     pub repeated_keys: &'a [Member<'a>],
     /// Set where the schema stood in a place that no provider reads.
     pub stray_key: Option<StrayKey<'a>>,
@@ -78,6 +80,7 @@ impl<'a> Written<'a> {
             fields: &[],
             namespace: None,
             is_protobuf: false,
+            is_mcp: false,
             repeated_keys: &[],
             stray_key: None,
         }
@@ -142,6 +145,7 @@ impl<'a> Reader<'a> {
             return Written::new(ToolKind::BuiltIn, entry.whole, name.unwrap_or_default());
         }
         definition.description = entry.description.map(|own| Member::new("description", own.at, own.value));
+        definition.is_mcp = key.is_none() && entry.is_bare() && entry.whole.member("inputSchema").is_some();
         definition.fields = self.fields(entry);
         definition.repeated_keys = self.repeated_keys(entry.whole);
         if let Arguments::Stray(member) = entry.arguments {

@@ -66,6 +66,11 @@ impl Tool {
         self.definition().kind
     }
 
+    /// Whether it is an entry of an MCP server's list, and not of a provider's request or a framework's file.
+    pub fn is_mcp(&self) -> bool {
+        self.definition().is_mcp
+    }
+
     /// The text that it came from.
     pub fn source(&self) -> &Source {
         self.document.source()

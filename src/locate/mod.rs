@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::fit::Fit;
+use crate::convert::place;
 use crate::json::Origin;
 use crate::load::Catalog;
 use crate::target::Targets;
@@ -34,8 +35,11 @@ pub enum Confidence {
 pub struct Match {
     /// The tool's name.
     pub tool: String,
-    /// The place inside its schema.
+    /// The place inside its schema; empty for its output schema.
     pub pointer: String,
+    /// The place inside its output schema, if it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_pointer: Option<String>,
     /// The tool's source.
     pub file: String,
     /// The line there.
@@ -63,6 +67,13 @@ pub struct Match {
     fit: Fit,
 }
 
+impl Match {
+    /// The place for people: the pointer, behind `outputSchema` if it leads into that.
+    pub fn place(&self) -> String {
+        place(&self.pointer, self.output_pointer.as_deref())
+    }
+}
+
 /// The answer to an error text.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -84,7 +95,7 @@ pub fn locate(catalog: &Catalog, error: &str, targets: &Targets) -> Located {
     let mut seen = FxHashSet::default();
     for (number, complaint) in complaints.iter().enumerate() {
         for found in search::matches(complaint, catalog, &mut notes) {
-            if seen.insert((found.index, found.pointer.clone())) {
+            if seen.insert((found.index, found.place())) {
                 matches.push(Match { error: number, ..found });
             }
         }

@@ -22,6 +22,8 @@ pub(super) struct Complaint {
     pub tool: Option<String>,
     /// The tool's position in the request, from 0.
     pub index: Option<usize>,
+    /// Whether it is about the output schema.
+    pub is_on_output: bool,
     pub path: Option<Path>,
     /// A property of the schema at `path`.
     pub property: Option<String>,
@@ -81,6 +83,7 @@ impl Complaint {
             targets: vec![owner.clone()],
             tool: group("tool"),
             index: group("index").and_then(|index| index.parse::<usize>().ok()?.checked_sub(form.first_index)),
+            is_on_output: form.output,
             path: Path::read(found),
             property: group("property"),
             about: form.about.clone(),
@@ -108,6 +111,7 @@ impl Complaint {
         self.targets.extend(next.targets);
         self.tool = self.tool.take().or(next.tool);
         self.index = self.index.or(next.index);
+        self.is_on_output |= next.is_on_output;
         self.path = self.path.take().or(next.path);
         self.property = self.property.take().or(next.property);
         self.field = self.field.take().or(next.field);

@@ -145,9 +145,11 @@ impl Search<'_> {
             return Vec::new();
         }
         let definition = conversion.tool().definition();
-        let nodes = definition.schema.map(Index::new);
+        let output = conversion.output_schema().map(|field| field.value).filter(|_| self.complaint.is_on_output);
+        let schema = output.or(definition.schema);
+        let nodes = schema.map(Index::new);
         let pointer_of = |at| nodes.as_ref().map(|nodes| nodes.pointer(at)).unwrap_or_default();
-        let ends = match (&self.complaint.path, definition.schema) {
+        let ends = match (&self.complaint.path, schema) {
             (Some(path), Some(schema)) => path.ends(schema, self.complaint.property.as_deref(), pointer_of),
             _ => Ends::default(),
         };
@@ -189,6 +191,9 @@ impl Search<'_> {
         }
         for found in &mut matches {
             found.reasons = found.fit.reasons(self.complaint, index);
+            if output.is_some() {
+                found.output_pointer = Some(std::mem::take(&mut found.pointer));
+            }
         }
         matches
     }
@@ -232,8 +237,13 @@ impl Search<'_> {
 
     /// Where the target objects to what the error is about, or to anything if the error does not say.
     fn objections(&self, conversion: &Conversion) -> Vec<Origin> {
+        let output = conversion.output_schema().map(|field| Index::new(field.value));
         let mut places = Vec::new();
         for note in conversion.converted().notes {
+            let is_on_output = output.as_ref().is_some_and(|output| output.value(note.at).is_some());
+            if is_on_output != self.complaint.is_on_output {
+                continue;
+            }
             let is_meant = self.complaint.about.is_empty() || self.complaint.is_about(note.claim.subject.name());
             if is_meant && note.as_is() != AsIs::Accepted {
                 places.push(note.at);
@@ -270,6 +280,7 @@ impl Match {
         Self {
             tool: tool.name().to_owned(),
             pointer,
+            output_pointer: None,
             file: tool.source().name().to_owned(),
             line: position.line,
             column: position.column,

@@ -24,7 +24,7 @@ pub struct Gate {
     pub fail_on: Vec<Failure>,
     /// Rules whose findings never fail. Verdicts still tell the truth.
     pub ignored: Vec<&'static Rule>,
-    /// Whether only the targets that take plain JSON Schema count.
+    /// Whether only the targets that take plain JSON Schema count, and `mcp` for the tools of an MCP list.
     pub plain_only: bool,
 }
 
@@ -40,7 +40,7 @@ impl Gate {
         let mut failing = Vec::new();
         for (column, (target, findings)) in matrix.request_findings().enumerate() {
             if matrix.rows().iter().any(|row| self.fails_cell(target, &row[column]))
-                || findings.iter().any(|finding| self.fails(target, finding.into()))
+                || findings.iter().any(|finding| self.fails_request(target, finding))
             {
                 failing.push(target);
             }
@@ -54,7 +54,7 @@ impl Gate {
         let is_hidden = cell.kinds.iter().all(|kind| kind.as_is < cell.as_is);
         cell.kinds.iter().any(|&kind| {
             let as_is = if is_hidden { cell.as_is } else { kind.as_is };
-            self.fails(target, FindingKind { as_is, ..kind })
+            self.fails(target, cell.is_mcp, FindingKind { as_is, ..kind })
         })
     }
 
@@ -62,14 +62,18 @@ impl Gate {
         self.ignored.contains(&rule)
     }
 
-    /// Whether one finding fails the check.
-    pub(super) fn fails(&self, target: &Target, kind: FindingKind) -> bool {
+    pub(super) fn fails_request(&self, target: &Target, finding: &RequestFinding) -> bool {
+        self.fails(target, false, finding.into())
+    }
+
+    /// Whether one finding fails the check. `is_mcp` says whether its tool comes from an MCP list.
+    pub(super) fn fails(&self, target: &Target, is_mcp: bool, kind: FindingKind) -> bool {
         let shows = |failure: &Failure| match failure {
             Failure::Refused => kind.as_is == AsIs::Refused,
             Failure::Changed => kind.effect.changes_meaning(),
             Failure::Rejected => kind.effect == Effect::Rejected && !kind.rule.leaves_out(),
         };
-        let target_counts = !self.plain_only || target.is_plain();
+        let target_counts = !self.plain_only || target.is_plain() || (is_mcp && target.is_mcp());
         target_counts && !self.ignores(kind.rule) && self.fail_on.iter().any(shows)
     }
 }

@@ -39,16 +39,35 @@ pub fn targets_page() -> String {
     }
     let mut sources = Sources::default();
     for (provider, targets) in by_provider {
-        page += &format!("\n## {provider}\n\n{}", claims_table(&targets, &mut sources));
+        let columns: Vec<_> = targets.into_iter().flat_map(Column::of).collect();
+        page += &format!("\n## {provider}\n\n{}", claims_table(&columns, &mut sources));
     }
     page + &shapes_section() + &limits_section() + &sources.section()
 }
 
+/// One column of a table of claims.
+struct Column<'t> {
+    heading: String,
+    claims: &'t Claims,
+}
+
+impl<'t> Column<'t> {
+    /// A target that reads output schemas has a second column for them.
+    fn of(target: &'t Target) -> Vec<Self> {
+        let claims = &target.profile().claims;
+        let mut columns = vec![Self { heading: target.id().to_owned(), claims }];
+        if let Some(claims) = &claims.output {
+            columns.push(Self { heading: format!("{}, output schema", target.id()), claims });
+        }
+        columns
+    }
+}
+
 /// What one provider's targets object to. Rows that say the same are joined.
-fn claims_table(targets: &[&Target], sources: &mut Sources) -> String {
+fn claims_table(columns: &[Column<'_>], sources: &mut Sources) -> String {
     let mut names_by_cells = IndexMap::<Vec<String>, Vec<String>>::new();
     let mut add_row = |name: &str, cell: &mut dyn FnMut(&Claims) -> String| {
-        let cells: Vec<_> = targets.iter().map(|target| cell(&target.profile().claims)).collect();
+        let cells: Vec<_> = columns.iter().map(|column| cell(column.claims)).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             names_by_cells.entry(cells).or_default().push(format!("`{name}`"));
         }
@@ -67,7 +86,7 @@ fn claims_table(targets: &[&Target], sources: &mut Sources) -> String {
             cells.join("; ")
         });
     }
-    let ids: Vec<_> = targets.iter().map(|target| target.id()).collect();
+    let ids: Vec<_> = columns.iter().map(|column| column.heading.as_str()).collect();
     let mut table = format!("| | {} |\n|---|{}\n", ids.join(" | "), "---|".repeat(ids.len()));
     for (cells, names) in names_by_cells {
         table += &format!("| {} | {} |\n", names.join(" "), cells.join(" | "));

@@ -65,7 +65,7 @@ fn write_problem(problem: &Problem, remarks: &mut RemarkCache<'_>, out: &mut dyn
     writeln!(out, "| tool | place | effect | finding |\n|---|---|---|---|")?;
     for &index in problem.tools.iter().take(MOST_EXAMPLES) {
         let Some(Remark { tool, finding, .. }) = remarks.example(problem, index) else { continue };
-        let place = format!("{}:{} {}", tool.source().name(), finding.line, finding.pointer);
+        let place = format!("{}:{} {}", tool.source().name(), finding.line, finding.place());
         let cells = [tool.name(), &place, &finding.effect.to_string(), &finding.message].map(escaped);
         writeln!(out, "| {} |", cells.join(" | "))?;
     }

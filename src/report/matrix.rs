@@ -27,6 +27,8 @@ pub struct Cell {
     pub needs_restore: bool,
     /// Whether it is a built-in tool that is left out, which fails nothing.
     pub is_left_out: bool,
+    /// Whether the tool comes from an MCP list.
+    pub(crate) is_mcp: bool,
     /// The distinct kinds of finding.
     pub(crate) kinds: Box<[FindingKind]>,
     usage: Usage,
@@ -54,6 +56,7 @@ impl Cell {
             verdict: converted.verdict,
             needs_restore: converted.needs_restore(tool),
             is_left_out: kinds.iter().any(|kind| kind.rule.leaves_out()),
+            is_mcp: tool.is_mcp(),
             kinds: kinds.into(),
             usage: converter.usage(converted),
         }

@@ -72,7 +72,7 @@ impl Report<'_> {
             let target = self.matrix.converters()[column].target();
             for finding in findings_in(column).into_iter().filter(|finding| !self.gate.ignores(finding.rule)) {
                 let entry = remarks.entry((finding.origin, finding.rule.id, finding.effect));
-                let fails = self.gate.fails(target, (&finding).into());
+                let fails = self.gate.fails(target, tool.is_mcp(), (&finding).into());
                 let remark = Remark { tool: tool.clone(), finding, targets: vec![target.clone()], fails };
                 match entry {
                     Entry::Occupied(known) => known.into_mut().merge(remark, target),

@@ -56,6 +56,9 @@ fn remark_result(remark: Remark) -> Value {
         "effect": finding.effect,
         "evidence": finding.citation.evidence,
     });
+    if let Some(pointer) = &finding.output_pointer {
+        result["properties"]["output_pointer"] = json!(pointer);
+    }
     if let Some(witness) = &finding.witness {
         result["properties"]["witness"] = witness.clone();
     }
@@ -68,7 +71,7 @@ fn request_results(report: Report<'_>) -> Vec<Value> {
     let mut results = Vec::new();
     for (target, findings) in report.matrix.request_findings() {
         for finding in findings.iter().filter(|finding| !report.gate.ignores(finding.rule)) {
-            let fails = report.gate.fails(target, finding.into());
+            let fails = report.gate.fails_request(target, finding);
             let top = location(first, Position { line: 1, column: 1 });
             results.push(result(finding.into(), fails, &finding.message, top));
         }

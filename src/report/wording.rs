@@ -118,7 +118,8 @@ impl Report<'_> {
         if !self.gate.plain_only {
             return outcome;
         }
-        let plain: Vec<_> = self.matrix.targets().filter(|target| target.is_plain()).map(Target::id).collect();
+        let plain: Vec<_> =
+            self.matrix.targets().filter(|target| target.is_plain() || target.is_mcp()).map(Target::id).collect();
         format!(
             "{outcome} Without --to, only the targets that take plain JSON Schema can fail it: {}.",
             plain.join(", ")

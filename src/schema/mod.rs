@@ -11,6 +11,7 @@ mod merge;
 mod node;
 mod normal;
 pub(crate) mod pattern;
+mod possible;
 mod references;
 mod rename;
 pub(crate) mod repair;

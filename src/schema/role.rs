@@ -7,6 +7,8 @@ use super::Types;
 pub(crate) enum Role {
     /// The arguments of a call, which are always an object.
     Arguments,
+    /// A tool's results, which may be any value.
+    Output,
 }
 
 impl Role {
@@ -14,6 +16,7 @@ impl Role {
     pub fn root_types(self) -> Types {
         match self {
             Self::Arguments => Types::OBJECT,
+            Self::Output => Types::ALL,
         }
     }
 
@@ -21,6 +24,7 @@ impl Role {
     pub fn demand(self) -> &'static str {
         match self {
             Self::Arguments => "arguments are always an object",
+            Self::Output => "a result is some value",
         }
     }
 }

@@ -12,6 +12,8 @@ pub(crate) type Shapes = EnumSet<Shape>;
 pub(crate) enum Shape {
     /// a value that JSON Schema 2020-12 does not allow
     Illegal,
+    /// a constraint or `format` with the wrong kind of value
+    WrongKind,
     /// a type name from another language
     TypeName,
     /// a type name in upper case
@@ -34,6 +36,8 @@ pub(crate) enum Shape {
     EnumWithTypeList,
     /// the type `null`
     NullType,
+    /// a `nullable` without a type, or against it
+    StrayNullable,
     /// a schema without a type
     Untyped,
     /// an `enum` or `const` without a type
@@ -80,6 +84,8 @@ pub(crate) enum Shape {
     HugeNumber,
     /// a pattern that Python cannot compile
     PatternNotPython,
+    /// a pattern that JavaScript cannot compile with the flag `u`
+    PatternNotJavascript,
     /// lookaround in a pattern
     PatternLookaround,
     /// a backreference in a pattern
@@ -112,6 +118,8 @@ pub(crate) enum Shape {
     MixedDefinitions,
     /// a reference that it cannot follow
     BrokenReference,
+    /// references that only lead to each other
+    ReferenceLoop,
     /// recursion
     Recursion,
     /// recursion through required properties
@@ -120,6 +128,10 @@ pub(crate) enum Shape {
     RootUntyped,
     /// a root that is not an object
     RootNotObject,
+    /// a malformed `type`, `properties`, `required` or `$schema` at the root
+    RootMalformed,
+    /// `true` or `false` as a property of the root
+    RootBooleanProperty,
     /// a root without `properties`
     RootWithoutProperties,
     /// `anyOf`, `oneOf` or `allOf` at the root
@@ -136,6 +148,10 @@ pub(crate) enum Shape {
     EmptyDescription,
     /// a tool without a description
     NoDescription,
+    /// a tool's own field with the wrong kind of value
+    MalformedField,
+    /// a mark for an HTTP header that is not valid where it stands
+    MisplacedHeader,
     /// two tools with one name
     DuplicateName,
 }

@@ -13,6 +13,7 @@ const LARGEST_EXACT_DOUBLE: f64 = 9_007_199_254_740_992.0;
 const OF_ROOT: Shapes = enum_set!(
     RootUntyped
         | RootNotObject
+        | RootBooleanProperty
         | RootWithoutProperties
         | RootUnion
         | RootCondition
@@ -104,6 +105,7 @@ impl<'a> Site<'a> {
             (self.has_any(LITERALS), OF_LITERALS),
             (self.has(AnyOf), OF_UNION),
             (self.has(Ref), OF_REFERENCE),
+            (self.has(Nullable), StrayNullable.into()),
         ];
         for (applies, group) in groups {
             if applies {
@@ -127,6 +129,10 @@ impl<'a> Site<'a> {
             TypeList => is_type_list(),
             EnumWithTypeList => self.has(Enum) && is_type_list(),
             NullType => self.types == Some(Types::NULL),
+            StrayNullable => {
+                let is_denied = self.is_typed_as(Types::NULL) && !schema.is_nullable();
+                self.has(Nullable) && (self.types.is_none() || is_denied)
+            }
             Untyped if self.place == Place::Rest && vocabulary::implied_types(self.keywords).is_empty() => false,
             Untyped => lacks_type && !self.has_any(LITERALS),
             UntypedEnum => lacks_type && schema.literals().is_some_and(|values| !values.is_empty()),
@@ -161,6 +167,7 @@ impl<'a> Site<'a> {
             OlderDraft => is_root && schema.keyword(Schema).is_some_and(spelling::is_older_draft),
             RootUntyped => is_root && (self.types != Some(Types::OBJECT) || is_type_list()),
             RootNotObject => is_root && !self.may_be(Types::OBJECT),
+            RootBooleanProperty => is_root && schema.properties().iter().any(|own| own.value.as_bool().is_some()),
             RootWithoutProperties => is_root && !self.has(Properties),
             RootUnion => is_root && self.has_any(COMBINATORS),
             RootCondition => is_root && self.has_any(LITERALS | Not),

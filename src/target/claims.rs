@@ -30,6 +30,8 @@ pub(crate) struct Claims {
     pub formats: Vec<FormatRule>,
     pub tool_names: Vec<NameRule>,
     pub argument_names: Vec<NameRule>,
+    /// The claims about output schemas, where the target reads them.
+    pub output: Option<Box<Claims>>,
 }
 
 impl Claims {
@@ -42,6 +44,10 @@ impl Claims {
             formats: [&self.formats[..], &other.formats].concat(),
             tool_names: [&self.tool_names[..], &other.tool_names].concat(),
             argument_names: [&self.argument_names[..], &other.argument_names].concat(),
+            output: match (&self.output, &other.output) {
+                (Some(own), Some(theirs)) => Some(Box::new(own.intersection(theirs))),
+                (own, theirs) => own.as_ref().or(theirs.as_ref()).cloned(),
+            },
         };
         // What one of them needs as a stand-in means nothing to the other, which takes the plain form.
         if self.reads_nullable() != other.reads_nullable() {

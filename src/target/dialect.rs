@@ -64,6 +64,8 @@ pub(crate) struct Dialect {
     watched: Subjects,
     /// The keywords that are watched, or that change as a consequence of another claim.
     pub noticed_keywords: Keywords,
+    /// The dialect of output schemas, where the target reads them.
+    pub output: Option<Box<Dialect>>,
 }
 
 impl Dialect {
@@ -94,6 +96,9 @@ impl Dialect {
         if watched.shapes.contains(Shape::OtherFormat) {
             watched.keywords |= Format;
         }
+        if watched.shapes.contains(Shape::PatternNotJavascript) {
+            watched.keywords |= Pattern | PatternProperties;
+        }
         for (measure, keywords) in [
             (Measure::LengthBound, MinLength | MaxLength),
             (Measure::ItemsBound, MinItems | MaxItems),
@@ -105,7 +110,8 @@ impl Dialect {
                 watched.keywords |= keywords;
             }
         }
-        Self { claims, objects, optionals, references, barred, watched, noticed_keywords }
+        let output = claims.output.take().map(|output| Box::new(Self::compile(&output, caution)));
+        Self { claims, objects, optionals, references, barred, watched, noticed_keywords, output }
     }
 
     pub fn keyword(&self, keyword: Keyword) -> &Claim {
@@ -168,7 +174,8 @@ impl Dialect {
 
     /// How new parts of this schema are written. Where the dialect leaves a choice, it follows the input.
     pub fn style(&self, schema: &NormalForm<'_>) -> Style {
-        let follows_input = schema.uses.contains(Nullable) && !self.bars_keyword(Nullable);
+        let follows_input =
+            schema.uses.contains(Nullable) && !self.bars_keyword(Nullable) && !self.bars(Shape::StrayNullable);
         let nulls = if self.reads_nullable() || follows_input {
             NullSpelling::Keyword
         } else if self.bars(Shape::TypeList) {

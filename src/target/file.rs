@@ -68,10 +68,21 @@ struct File {
     shapes: Table<Spanned<String>>,
     #[serde(default)]
     limits: Table<Spanned<toml::Value>>,
+    output: Option<Output>,
     tool_names: Option<Vec<Names>>,
     argument_names: Option<Vec<Names>>,
     #[serde(default)]
     errors: Vec<Spanned<ErrorForm>>,
+}
+
+/// The claims about output schemas.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Output {
+    #[serde(default)]
+    keywords: Table<Spanned<String>>,
+    #[serde(default)]
+    shapes: Table<Spanned<String>>,
 }
 
 /// A [`NameRule`] as it is written.
@@ -246,6 +257,11 @@ impl Sources<'_> {
     fn read_claims(&self, file: &mut File, claims: &mut Claims) -> Result<(), Mistake> {
         self.fill(&mut claims.keywords, &file.keywords, Keyword::written().iter(), Subject::Keyword, "keyword")?;
         self.fill(&mut claims.shapes, &file.shapes, Shapes::all().iter(), Subject::Shape, "shape")?;
+        if let Some(given) = &file.output {
+            let output = claims.output.get_or_insert_default();
+            self.fill(&mut output.keywords, &given.keywords, Keyword::written().iter(), Subject::Keyword, "keyword")?;
+            self.fill(&mut output.shapes, &given.shapes, Shapes::all().iter(), Subject::Shape, "shape")?;
+        }
         let inherited = claims.formats.pop().unwrap_or_default().taken;
         let claim = claims.shapes[Shape::OtherFormat].clone();
         claims.formats = vec![FormatRule { taken: file.formats.take().unwrap_or(inherited), claim }];

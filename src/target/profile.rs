@@ -19,6 +19,9 @@ pub(crate) struct ErrorForm {
     pub about: Vec<String>,
     #[serde(default)]
     pub first_index: usize,
+    /// Whether it is about the output schema.
+    #[serde(default)]
+    pub output: bool,
     #[serde(skip)]
     compiled: Arc<OnceLock<Option<Regex>>>,
 }

@@ -24,9 +24,10 @@ const BUILT_IN: &[BuiltIn] = built_in!(
     "gemini" "gemini-json" "vertex" "antigravity" "antigravity-claude" "anthropic" "anthropic-strict" "bedrock" "kiro"
     "openai" "openai-strict" "openai-responses" "azure" "cursor"
     "openai-responses-strict" "azure-strict" "bedrock-strict" "bedrock-nova" "xai" "deepseek" "deepseek-strict"
-    "moonshot" "mistral" "fireworks" "vllm" "llama-cpp" "ollama" "openrouter"
+    "moonshot" "mistral" "fireworks" "vllm" "llama-cpp" "ollama" "openrouter" "mcp"
 );
 const MAIN: usize = 14;
+const MCP: &str = "mcp";
 
 /// Each is parsed when first used, so that a command pays only for its own target.
 static PARSED: [OnceLock<Result<Target, UnknownTarget>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
@@ -103,6 +104,11 @@ impl Target {
     /// Whether it takes plain JSON Schema.
     pub fn is_plain(&self) -> bool {
         self.profile().plain
+    }
+
+    /// Whether it stands for MCP's clients, which only the tools of an MCP list ever meet.
+    pub(crate) fn is_mcp(&self) -> bool {
+        self.id() == MCP
     }
 
     /// Whether it passes requests on, so that `relay:host` names the rules that apply.
@@ -221,6 +227,11 @@ impl Targets {
     /// The fourteen main targets, and those that were added.
     pub fn main(&self) -> Vec<Target> {
         self.listed(&BUILT_IN[..MAIN])
+    }
+
+    /// The target for the lists that MCP servers write.
+    pub fn mcp(&self) -> Option<Target> {
+        self.get(MCP).ok()
     }
 
     /// A few targets that differ widely, to compare when the user has chosen none.

@@ -1,5 +1,7 @@
 //! The envelope around declarations.
 
+use std::collections::BTreeMap;
+
 use bumpalo::Bump;
 use serde::Deserialize;
 
@@ -7,6 +9,9 @@ use crate::json::{Json, Kind, Member, Origin};
 
 /// In a path, a list of one.
 const LIST_OF_ONE: &str = "[]";
+
+/// Among the fields, any that the tool has.
+const ANY_FIELD: &str = "*";
 
 /// How declarations are written.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -22,6 +27,13 @@ pub(crate) struct Wire {
     /// The tool's own fields that this API has.
     #[serde(default)]
     pub fields: Vec<String>,
+    /// The JSON Schema that a field's value has to fit.
+    #[serde(default)]
+    pub field_schemas: BTreeMap<String, serde_json::Value>,
+    /// The field that holds the schema of the tool's results.
+    pub output_schema: Option<String>,
+    /// The keyword that marks an argument to be copied into an HTTP header.
+    pub header: Option<String>,
     /// Whether `strict: false` must be written out.
     #[serde(default)]
     pub explicit_strict: bool,
@@ -43,6 +55,11 @@ pub(crate) struct Entry<'p, 'a> {
 impl Wire {
     pub fn has_field(&self, key: &str) -> bool {
         self.fields.iter().any(|field| field == key)
+    }
+
+    /// Whether it carries a field that it does not know. None may stand where the name or the schema goes.
+    pub fn carries(&self, key: &str) -> bool {
+        self.has_field(ANY_FIELD) && key != "name" && self.schema.first().is_none_or(|own| own != key)
     }
 
     /// Whether this built-in tool can be one of the API's own, which have a `type` without a date at its end.

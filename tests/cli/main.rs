@@ -3,6 +3,7 @@
 
 mod commands;
 mod live;
+mod mcp;
 mod output;
 mod saving;
 mod server;

@@ -7,6 +7,7 @@ mod generate;
 mod limits;
 mod loading;
 mod locate;
+mod mcp;
 mod oracle;
 mod pairing;
 mod profiles;

@@ -23,6 +23,14 @@ pub(crate) struct Barred<'a> {
     pub place: Place,
 }
 
+fn has_javascript_patterns(member: Member<'_>) -> bool {
+    match member.keyword {
+        Pattern => member.value.as_str().is_none_or(pattern::is_javascript),
+        PatternProperties => member.value.members().iter().all(|entry| pattern::is_javascript(entry.key)),
+        _ => true,
+    }
+}
+
 impl<'a> Lowering<'a> {
     pub fn lower_keywords(&mut self, node: &mut Node<'a>, place: Place) {
         let noticed = self.dialect.noticed_keywords - SETTLED;
@@ -73,6 +81,12 @@ impl<'a> Lowering<'a> {
             if let Some(limit) = self.dialect.passed(Measure::PatternRepeat, largest) {
                 self.notes.warn(&limit.claim, member.at, "a count this large in a pattern");
             }
+        }
+        if self.dialect.minds(Shape::PatternNotJavascript)
+            && !has_javascript_patterns(member)
+            && let Some(claim) = self.objects_to(Shape::PatternNotJavascript, member.at)
+        {
+            return Some(claim);
         }
         // Quotes around a count were dealt with among the spellings.
         let shapes = Site::new(node.json(), place).shapes_of_keyword(&member) - Shape::QuotedCount;

@@ -33,6 +33,7 @@ impl<'a> Lowering<'a> {
             Flaw::IllegalNullable if dialect.bars_keyword(Nullable) || dialect.reads_nullable() => {
                 dialect.shape(Shape::Illegal)
             }
+            Flaw::IllegalNullable if dialect.minds(Shape::StrayNullable) => dialect.shape(Shape::WrongKind),
             Flaw::IllegalNullable => Claim::NONE,
         }
     }
@@ -53,7 +54,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_type_case(&mut self, node: &mut Node<'a>, member: Member<'a>) {
-        let claim = self.dialect.shape(Shape::UpperCaseType);
+        let mut claim = self.dialect.shape(Shape::UpperCaseType);
+        if node.at == self.input.at {
+            claim = claim.or_graver(self.dialect.shape(Shape::RootMalformed));
+        }
         if claim.binds {
             spelling::lower_type_case(&self.build, node, member);
             let detail = node.get(Type).map_or("", type_repaired::read_as);

@@ -12,7 +12,7 @@ pub(crate) static RULE: Rule = Rule {
     example: Example::Argument("gemini", "true"),
 };
 
-pub(super) const HOOKS: &[Hook] = &[Hook::Form(enum_set!(Not), read_negation)];
+pub(super) const HOOKS: &[Hook] = &[Hook::Form(enum_set!(Not), read_negation), Hook::Output(spell_out_at_root)];
 
 const LEFT_OUT: &str = "what no value can fit was left out";
 
@@ -30,6 +30,26 @@ pub(crate) fn open<'a>(lowering: &mut Lowering<'a>, schema: Json<'a>, place: Pla
     };
     lowering.notes.add(&RULE, schema.at, Effect::None, claim, "`true` is now `{}`");
     Some(Node::empty(lowering.build.arena, schema.at))
+}
+
+/// Some targets mind a boolean only among the root's properties.
+fn spell_out_at_root<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<'a> {
+    if !lowering.dialect.minds(Shape::RootBooleanProperty) {
+        return root;
+    }
+    let Some(properties) = root.keyword(Properties) else { return root };
+    let spelled = walk::map_shared(lowering.build.arena, properties.members(), |property| {
+        let takes_all = property.value.as_bool()?;
+        let claim = lowering.objects_to(Shape::RootBooleanProperty, property.at)?;
+        let detail = if takes_all { "`true` is now `{}`" } else { "`false` is now `{\"not\": {}}`" };
+        lowering.notes.add(&RULE, property.at, Effect::None, claim, detail);
+        let anything = Kind::Object(&[]).made(property.value.at);
+        Some(property.with(if takes_all { anything } else { lowering.build.schema(Not, anything) }))
+    });
+    if std::ptr::eq(spelled, properties.members()) {
+        return root;
+    }
+    lowering.build.node(root).with(Properties, Kind::Object(spelled).at(properties.at)).json()
 }
 
 /// `not: {}` is how some generators write `false`.

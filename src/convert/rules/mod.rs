@@ -24,7 +24,9 @@ pub(crate) mod description_cut;
 pub(crate) mod enum_rewritten;
 pub(crate) mod expansion_limit;
 pub(crate) mod field_dropped;
+pub(crate) mod field_malformed;
 pub(crate) mod free_form;
+pub(crate) mod header_removed;
 pub(crate) mod host_unknown;
 pub(crate) mod items_added;
 pub(crate) mod key_repeated;
@@ -39,6 +41,8 @@ pub(crate) mod object_closed;
 pub(crate) mod object_opened;
 pub(crate) mod one_of_as_any_of;
 pub(crate) mod optional_as_null;
+pub(crate) mod output_left_out;
+pub(crate) mod output_widened;
 pub(crate) mod pattern_anchored;
 pub(crate) mod property_declared;
 pub(crate) mod recursion_unrolled;
@@ -145,7 +149,11 @@ in_order! {
     description_changed: HOOKS,
     description_cut: HOOKS,
     schema_omitted: HOOKS,
+    header_removed: HOOKS,
     field_dropped: HOOKS,
+    field_malformed: HOOKS,
+    output_widened,
+    output_left_out: HOOKS,
     strict_set: HOOKS,
     request_limit,
     host_unknown,

@@ -15,7 +15,10 @@ pub(super) const HOOKS: &[Hook] = &[Hook::Form(enum_set!(AnyOf), null_branch_as_
 /// Says `nullable` in JSON Schema's words where the target lacks it.
 pub(crate) fn respell<'a>(lowering: &mut Lowering<'a>, node: Node<'a>) -> Json<'a> {
     let Some(member) = node.member(Nullable) else { return node.json() };
-    let Some(claim) = lowering.objects_to_keyword(member) else { return node.json() };
+    let objection = lowering
+        .objects_to_keyword(member)
+        .or_else(|| lowering.objects_to_node(Shape::StrayNullable, node, Place::Inner, member.at));
+    let Some(claim) = objection else { return node.json() };
     lowering.notes.add_on(&RULE, member, Effect::None, claim);
     spelling::respell_nullable(&mut lowering.build, node)
 }

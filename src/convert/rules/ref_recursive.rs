@@ -22,7 +22,8 @@ fn reject_or_unroll<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<'a>
     let Some(chain) = references.cycle(Cycle::Any) else { return root };
     let at = chain.last().map_or(root.at, |last| last.member.at);
     if let Some(chain) = references.cycle(Cycle::InPlace) {
-        reject_chain(lowering, &RULE, &chain, Shape::Recursion);
+        let shape = if lowering.dialect.minds(Shape::ReferenceLoop) { Shape::ReferenceLoop } else { Shape::Recursion };
+        reject_chain(lowering, &RULE, &chain, shape);
     } else if lowering.dialect.bars(Shape::EndlessRecursion)
         && let Some(chain) = references.cycle(Cycle::Endless)
     {

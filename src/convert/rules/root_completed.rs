@@ -16,8 +16,15 @@ pub(super) const HOOKS: &[Hook] = &[Hook::Root(give_type)];
 
 fn give_type<'a>(lowering: &mut Lowering<'a>, root: Node<'a>) -> Option<Json<'a>> {
     let claim = lowering.objects_to_node(Shape::RootUntyped, root, Place::Root, root.at)?;
-    lowering.notes.add(&RULE, root.member(Type).map_or(root.at, |member| member.at), Effect::None, claim, "");
-    Some(root.with(Type, lowering.build.type_names(lowering.role.root_types(), root.at)).json())
+    let at = root.member(Type).map_or(root.at, |member| member.at);
+    // Where the role allows other values than objects, the type may only say what the schema already does.
+    let others = lowering.role.root_types() - Types::OBJECT;
+    if !others.is_empty() && lowering.build.references.possible_types(root.json()).meets(others) {
+        lowering.notes.add(&RULE, at, Effect::Rejected, claim, "");
+        return None;
+    }
+    lowering.notes.add(&RULE, at, Effect::None, claim, "");
+    Some(root.with(Type, lowering.build.type_names(Types::OBJECT, root.at)).json())
 }
 
 /// The schema for a tool that has none, if the target needs one. A strict mode always does.

@@ -65,7 +65,7 @@ fn card(ui: &mut Ui, found: &Match) -> bool {
             Confidence::High => Mark::Bad,
         });
         let button = if found.confidence == Confidence::High { ui.primary(&label, true) } else { ui.button(label) };
-        ui.add(Label::new(RichText::new(printable(&found.pointer)).monospace()).truncate());
+        ui.add(Label::new(RichText::new(printable(&found.place())).monospace()).truncate());
         button.clicked()
     });
     if let Some(fix) = &found.fix {

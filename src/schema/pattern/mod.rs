@@ -17,6 +17,37 @@ const MOST_CACHED: usize = 64;
 const MOST_COMPILED_BYTES: usize = 1 << 20;
 const BYTES_MATCHED_PER_STEP: usize = 16;
 
+/// Whether JavaScript compiles the pattern with the flag `u`, as its validators do.
+pub(crate) fn is_javascript(pattern: &str) -> bool {
+    let flags = regress::Flags { unicode: true, ..regress::Flags::default() };
+    regress::backends::try_parse(pattern.chars().map(u32::from), flags).is_ok() && !is_laxly_read(pattern)
+}
+
+/// Whether it has what `regress` takes and Node.js 20 does not: flags in a group, or a repeated word boundary.
+fn is_laxly_read(pattern: &str) -> bool {
+    let mut rest = pattern.chars();
+    let mut is_in_class = false;
+    while let Some(c) = rest.next() {
+        match c {
+            '\\' => {
+                let is_boundary = matches!(rest.next(), Some('b' | 'B')) && !is_in_class;
+                if is_boundary && rest.as_str().starts_with(['*', '+', '?', '{']) {
+                    return true;
+                }
+            }
+            '[' => is_in_class = true,
+            ']' => is_in_class = false,
+            '(' if !is_in_class => {
+                if rest.as_str().strip_prefix('?').is_some_and(|group| group.starts_with(['i', 'm', 's', '-'])) {
+                    return true;
+                }
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 /// `None` where the pattern needs features that are costly to run, or the text is beyond ASCII, where
 /// dialects disagree about classes.
 pub(crate) fn matches(pattern: &str, text: &str, budget: &Budget<'_>) -> Option<bool> {

@@ -11,7 +11,7 @@ pub(crate) mod value_unreadable;
 use bumpalo::Bump;
 
 use super::vocabulary::REFERENCES;
-use super::{Builder, References, Shapes, spelling, walk};
+use super::{Builder, References, Shape, Shapes, spelling, walk};
 use crate::json::Keyword::{self, *};
 use crate::json::{Json, Keywords, Kind, Member, Origin};
 use crate::rule::{Effect, Rule};
@@ -26,8 +26,8 @@ pub(crate) enum Flaw {
     IllegalNullable,
 }
 
-impl From<super::Shape> for Flaw {
-    fn from(shape: super::Shape) -> Self {
+impl From<Shape> for Flaw {
+    fn from(shape: Shape) -> Self {
         Self::Shapes(shape.into())
     }
 }
@@ -92,11 +92,30 @@ impl<'a> Repairer<'a> {
         repaired
     }
 
+    fn is_root(&self, schema: Origin) -> bool {
+        schema == self.input.at
+    }
+
     fn repair(&mut self, schema: Json<'a>) -> Json<'a> {
+        self.repair_in_place(schema, Shape::Illegal.into())
+    }
+
+    /// What is wrong with a `child` of `parent` that is no schema.
+    fn flaws_of_child(&self, parent: Json<'a>, keyword: Keyword, child: Json<'a>) -> Shapes {
+        let mut flaws = Shapes::only(Shape::Illegal);
+        if keyword == Properties && self.is_root(parent.at) {
+            flaws |= Shape::RootMalformed;
+        } else if child.is_null() || walk::holds_one(keyword) {
+            flaws |= Shape::WrongKind;
+        }
+        flaws
+    }
+
+    fn repair_in_place(&mut self, schema: Json<'a>, flaws_if_no_schema: Shapes) -> Json<'a> {
         let mut node = match schema.kind {
             Kind::Object(_) => self.build.node(schema),
             Kind::Bool(_) => return schema,
-            _ => value_repaired::non_schema(self, schema),
+            _ => value_repaired::non_schema(self, schema, flaws_if_no_schema),
         };
         self.uses |= node.keywords();
         spelling_updated::repair(self, &mut node);
@@ -111,7 +130,7 @@ impl<'a> Repairer<'a> {
             repaired = walk::map_schema(self.build.arena, repaired, |keyword, child| match keyword {
                 // Without their partners these are nobody's keywords, and may hold anything.
                 BareDefs | AdditionalItems if !value_repaired::is_schema(child) => child,
-                _ => self.repair(child),
+                _ => self.repair_in_place(child, self.flaws_of_child(schema, keyword, child)),
             });
         }
         if self.has_resolved {

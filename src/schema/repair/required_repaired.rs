@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::{Repair, Repairer};
+use super::{Flaw, Repair, Repairer};
 use crate::json::Keyword::*;
 use crate::json::{Json, Kind, Member};
 use crate::rule::{Example, Rule};
@@ -51,7 +51,7 @@ fn are_few_and_distinct(names: &[Json<'_>]) -> bool {
 }
 
 /// The parent has already taken the flag into its list.
-pub(super) fn remove_flag<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>, flag: Member<'a>) {
+pub(super) fn remove_flag<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>, flag: Member<'a>, flaw: Flaw) {
     node.remove(Required);
-    repairer.repairs.push(Repair::of(&RULE, flag, Shape::Illegal));
+    repairer.repairs.push(Repair::of(&RULE, flag, flaw));
 }

@@ -41,9 +41,12 @@ pub(super) fn repair<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>) {
         repairer.has_other_spellings |= spelling::is_upper_case(member.value);
         return;
     }
-    // A target that takes any type name may still want `object` at the root.
-    if flaws.contains(Shape::TypeName) && node.at == repairer.input.at {
-        flaws |= Shape::RootNotObject;
+    if repairer.is_root(node.at) {
+        flaws |= Shape::RootMalformed;
+        // A target that takes any type name may still want `object` at the root.
+        if flaws.contains(Shape::TypeName) {
+            flaws |= Shape::RootNotObject;
+        }
     }
     let flaw = Flaw::Shapes(flaws);
     if member.value.is_null() {
@@ -72,7 +75,8 @@ fn flaws(names: &[Json<'_>]) -> Shapes {
     let mut seen = Vec::new();
     for name in names {
         match name.as_str() {
-            None | Some("") => flaws |= Shape::Illegal,
+            None => flaws |= Shape::Illegal | Shape::WrongKind,
+            Some("") => flaws |= Shape::Illegal,
             Some(text) if Types::named(text).is_none() => {
                 let is_known = Types::named(&text.to_ascii_lowercase()).is_some();
                 flaws |= if is_known { Shape::MixedCaseType } else { Shape::TypeName };

@@ -3,8 +3,8 @@ use super::{Flaw, Repair, Repairer, required_repaired, value_unreadable};
 use crate::json::Keyword::{self, *};
 use crate::json::{Decimal, Json, Kind, Member};
 use crate::rule::{Effect, Example, Rule};
-use crate::schema::vocabulary::{COUNTS, NUMBER};
-use crate::schema::{Node, Shape, spelling, walk};
+use crate::schema::vocabulary::{CONSTRAINTS, COUNTS, NUMBER};
+use crate::schema::{Node, Shape, Shapes, spelling, walk};
 
 pub(crate) static RULE: Rule = Rule {
     id: "value-repaired",
@@ -65,12 +65,43 @@ pub(super) fn repair<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>) {
     }
 }
 
+/// Whether an illegal value is not even the right kind of JSON, unlike a negative count or an empty `anyOf`.
+fn is_wrong_kind(Member { keyword, value, .. }: Member<'_>) -> bool {
+    match keyword {
+        Format | Id => value.as_str().is_none(),
+        Required => !value.is_array(),
+        Dependencies | DependentRequired => !value.is_object(),
+        _ if (NUMBER | COUNTS).contains(keyword) => !matches!(value.kind, Kind::Number(_)),
+        _ if walk::holds_list(keyword) => !value.is_array(),
+        _ => CONSTRAINTS.contains(keyword),
+    }
+}
+
+fn flaw_of(member: Member<'_>, is_at_root: bool) -> Flaw {
+    if member.keyword == Nullable {
+        return Flaw::IllegalNullable;
+    }
+    let mut flaws = Shapes::only(Shape::Illegal);
+    if is_wrong_kind(member) {
+        flaws |= Shape::WrongKind;
+    }
+    let is_read_at_root = match member.keyword {
+        Properties | Required => true,
+        Schema => !member.value.is_null(),
+        _ => false,
+    };
+    if is_at_root && is_read_at_root {
+        flaws |= Shape::RootMalformed;
+    }
+    Flaw::Shapes(flaws)
+}
+
 fn repair_value<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>, member: Member<'a>) {
     let Member { keyword, value, .. } = member;
-    let flaw = if keyword == Nullable { Flaw::IllegalNullable } else { Shape::Illegal.into() };
+    let flaw = flaw_of(member, repairer.is_root(node.at));
     let empty_object = Kind::Object(&[]).made(value.at);
     match (keyword, value.kind) {
-        (Required, Kind::Bool(_)) => return required_repaired::remove_flag(repairer, node, member),
+        (Required, Kind::Bool(_)) => return required_repaired::remove_flag(repairer, node, member, flaw),
         (_, Kind::Null) | (Required, Kind::Object([])) => node.remove(keyword),
         (_, Kind::Array([])) if walk::holds_list(keyword) => node.remove(keyword),
         (_, Kind::Array([])) if is_legal(keyword, empty_object) => node.set(keyword, empty_object),
@@ -90,14 +121,14 @@ fn repair_value<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>, member: Me
 }
 
 /// The schema that a string, a number or a list in a schema's place stands for.
-pub(super) fn non_schema<'a>(repairer: &mut Repairer<'a>, value: Json<'a>) -> Node<'a> {
+pub(super) fn non_schema<'a>(repairer: &mut Repairer<'a>, value: Json<'a>, flaws: Shapes) -> Node<'a> {
+    let flaw = Flaw::Shapes(flaws);
     let mut node = Node::empty(repairer.build.arena, value.at);
     if value.as_str().and_then(foreign_type).is_some() {
         node.set(Type, value);
     } else if !matches!(value.kind, Kind::Array([])) {
-        return value_unreadable::non_schema(repairer, value);
+        return value_unreadable::non_schema(repairer, value, flaw);
     }
-    let flaw = Shape::Illegal.into();
     repairer.repairs.push(Repair { rule: &RULE, at: value.at, effect: Effect::None, flaw, detail: "schema" });
     node
 }

@@ -2,8 +2,8 @@ use super::{Flaw, Repair, Repairer};
 use crate::json::Keyword::Type;
 use crate::json::{Json, Member};
 use crate::rule::{Effect, Example, Rule};
+use crate::schema::Node;
 use crate::schema::vocabulary::CONSTRAINTS;
-use crate::schema::{Node, Shape};
 
 pub(crate) static RULE: Rule = Rule {
     id: "value-unreadable",
@@ -25,9 +25,8 @@ pub(super) fn describe<'a>(repairer: &mut Repairer<'a>, node: &mut Node<'a>, mem
 }
 
 /// A schema that takes any value, and describes what stood in its place.
-pub(super) fn non_schema<'a>(repairer: &mut Repairer<'a>, value: Json<'a>) -> Node<'a> {
+pub(super) fn non_schema<'a>(repairer: &mut Repairer<'a>, value: Json<'a>, flaw: Flaw) -> Node<'a> {
     let detail = repairer.build.text(&value.brief(QUOTED_CHARACTERS));
-    let flaw = Shape::Illegal.into();
     repairer.repairs.push(Repair { rule: &RULE, at: value.at, effect: Effect::Looser, flaw, detail });
     let mut node = Node::empty(repairer.build.arena, value.at);
     node.remark(Member::made("schema", value));

@@ -84,7 +84,7 @@ fn row(ui: &Ui, rect: Rect, finding: &Finding) -> String {
     paint::rule_under(ui, rect);
     sign(ui, paint::along(rect, 18.0), finding);
 
-    let place = short_place(&finding.pointer);
+    let place = short_place(&finding.place());
     let rest = paint::after(rect, 36.0);
     let place_end = rest.left() + (rect.width() * 0.25).min(320.0);
     paint::line(ui, rest.with_max_x(place_end), plain(&place, theme::code(), colors.text));

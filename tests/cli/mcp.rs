@@ -1,0 +1,50 @@
+//! MCP lists in `check`, its reports and `diff`.
+
+use serde_json::json;
+
+use crate::Scratch;
+
+const LIST: &str = r#"{"tools": [{
+  "name": "get", "description": "Gets.",
+  "inputSchema": {"type": "object", "properties": {"data": {"type": "string"}}},
+  "outputSchema": {"type": "object", "properties": {
+    "data": true}}
+}]}"#;
+
+#[test]
+fn a_bare_check_fails_on_mcp_only_for_the_tools_of_an_mcp_list() {
+    let scratch = Scratch::new();
+    scratch.write("list.json", LIST);
+    scratch.write("sound.json", &LIST.replace("true", "{}"));
+    let function = json!({"name": "chat", "parameters": {"type": "object", "properties": {"any": true}}});
+    scratch.write("chat.json", &json!({"tools": [{"type": "function", "function": function}]}).to_string());
+    let fails_on_mcp = |arguments: &str| {
+        let report = scratch.run(&format!("check {arguments} --format json")).json();
+        report["failed_on"].as_array().unwrap().contains(&json!("mcp"))
+    };
+    assert_eq!((scratch.run("check list.json").code, scratch.run("check sound.json").code), (1, 0));
+    assert!(fails_on_mcp("list.json") && fails_on_mcp("chat.json --to mcp"));
+    assert!(!fails_on_mcp("chat.json") && !fails_on_mcp("chat.json sound.json"));
+    assert!(!scratch.run("check chat.json").out.contains("mcp"));
+}
+
+#[test]
+fn every_view_tells_a_place_in_the_output_schema_from_one_in_the_input_schema() {
+    let scratch = Scratch::new();
+    scratch.write("list.json", LIST);
+    let check = |format: &str| scratch.run(&format!("check list.json --to mcp --format {format}"));
+    for format in ["text", "html", "markdown"] {
+        assert!(check(format).out.contains("outputSchema/properties/data"), "{format}");
+    }
+    let finding = &check("json").json()["tools"][0]["targets"]["mcp"]["findings"][0];
+    let result = &check("sarif").json()["runs"][0]["results"][0];
+    for place in [finding, &result["properties"]] {
+        assert_eq!((&place["pointer"], &place["output_pointer"]), (&json!(""), &json!("/properties/data")));
+    }
+    assert_eq!(finding["line"], 5);
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 5);
+
+    scratch.write("lost.json", &LIST.replace("true", r##"{"$ref": "#/$defs/Data"}"##));
+    let trees = ["list", "lost"].map(|name| scratch.run(&format!("diff {name}.json --to mcp")).out);
+    insta::assert_snapshot!(trees.join("\n"));
+}
