@@ -20,7 +20,7 @@ const LARGEST_EXAMPLE: usize = 64 << 10;
 pub struct Trial {
     /// Whether the declaration takes the call as given; `None` where that could not be checked.
     pub fits_declaration: Option<bool>,
-    /// The call in the tool's own terms.
+    /// The call in the tool's own terms. A rejected tool has none, and its schema is tried on the call as given.
     pub restored: Option<Value>,
     /// Whether the tool's schema takes the restored call; `None` where that could not be checked.
     pub fits_tool: Option<bool>,
@@ -116,7 +116,7 @@ impl Conversion {
         match plan.map_or(Ok(call), |plan| Translator::new(plan, &arena, at_tool.budget).restore(call)) {
             Ok(restored) => {
                 trial.fits_tool = trial.check(Side::Tool, &Meaning::new(&tool.prepared, at_tool), restored);
-                trial.restored = Some(plan.map_or(restored, |plan| plan.unwrapped(restored)).to_value());
+                trial.restored = plan.map(|plan| plan.unwrapped(restored).to_value());
             }
             Err(error) => trial.fail(Side::Tool, error),
         }

@@ -312,3 +312,9 @@ fn comparing_with_endless_recursion_through_a_union_stays_in_bounded_memory() {
         .unwrap();
     assert_eq!(output.status.code(), Some(1), "{}", String::from_utf8_lossy(&output.stderr));
 }
+
+#[test]
+fn a_rejected_tool_has_no_restored_call() {
+    let run = Scratch::new().run("call tour.json --to gemini --tool walk_tree --arguments {}");
+    assert!(run.out.contains("no call to restore") && !run.out.contains("Restored"), "{}", run.out);
+}
