@@ -51,7 +51,8 @@ pub use convert::{
 };
 pub use json::Origin;
 pub use load::{
-    Catalog, Format, LoadError, LoadErrorKind, MAX_BYTES, Position, Secret, Server, Source, Tool, ToolKind, Transport,
+    Catalog, Configuration, ConfiguredServer, Content, FailedServer, Format, LoadError, LoadErrorKind, MAX_BYTES,
+    Position, Secret, Server, Source, Tool, ToolKind, Transport, VariableSyntax,
 };
 pub use restore::{Call, CallError, RestoreError, Side, Trial};
 pub use rule::{Effect, Rule};

@@ -77,7 +77,7 @@ pub struct Input {
     /// Send this header to --mcp-url
     #[arg(long, short = 'H', visible_alias = "mcp-header", value_name = "NAME: VALUE", help_heading = "MCP servers")]
     pub header: Vec<String>,
-    /// Start this server of the MCP configuration that FILE is
+    /// Start this server of the MCP configuration that FILE is; `all` starts every enabled one
     #[arg(long, value_name = "NAME", help_heading = "MCP servers")]
     pub server: Vec<String>,
     /// Give a server this long for its list

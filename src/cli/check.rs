@@ -11,7 +11,7 @@ use crate::{Rule, Target, Targets, Tool};
 pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
     let mut targets = targets(&args.to, known)?;
     let gate = gate(args)?;
-    let catalog = args.input.load()?;
+    let catalog = args.input.load_available()?;
     if args.to.is_empty() && catalog.tools().iter().any(Tool::is_mcp) && !targets.iter().any(Target::is_mcp) {
         targets.extend(known.mcp());
     }
@@ -29,7 +29,7 @@ pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
         CheckFormat::Markdown => print_as(Syntax::Markup, |out| report.write(ReportFormat::Markdown, out)),
         CheckFormat::Html => print_as(Syntax::Markup, |out| report.write(ReportFormat::Html, out)),
     }?;
-    Ok(Outcome::failed_if(!gate.failing(&matrix).is_empty()))
+    Ok(Outcome::failed_if(!gate.failing(&matrix).is_empty()).unless_partial(&catalog))
 }
 
 /// The targets that `--to` names, each once.

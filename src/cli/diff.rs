@@ -25,15 +25,19 @@ pub fn run(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
 }
 
 fn against_target(args: &DiffArgs, target: &Target) -> Result<Outcome> {
-    let catalog = args.input.load()?;
+    let catalog = args.input.load_available()?;
     let chosen = input::chosen(&catalog, &args.tool)?.unwrap_or_else(|| (0..catalog.tools().len()).collect());
     let converter = Converter::with_options(&catalog, target, &args.choices.options());
     print_styled(|out| {
         for conversion in chosen.into_iter().filter_map(|index| converter.convert(index)) {
+            if catalog.is_by_server() {
+                write!(out, "{} ", paint(style::QUIET, format!("{}:", conversion.tool().server_name())))?;
+            }
             write_tree(&conversion, out)?;
         }
         Ok(())
-    })
+    })?;
+    Ok(Outcome::Clean.unless_partial(&catalog))
 }
 
 pub fn write_tree(conversion: &Conversion, out: &mut dyn Write) -> io::Result<()> {

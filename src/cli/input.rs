@@ -2,31 +2,48 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
 use super::args::{CaptureArgs, Input};
 use super::output::write_json;
-use super::{Outcome, style};
+use super::{Outcome, servers, style};
 use crate::interrupt::Interrupt;
-use crate::live::{Capture, list_tools};
+use crate::live::{Capture, list_servers, list_tools};
 use crate::load::STANDARD_INPUT;
 use crate::text::{counted, printable, suggestion};
-use crate::{Catalog, LoadError, LoadErrorKind, Server, save};
+use crate::{Catalog, Configuration, Content, Server, save};
 
 impl Input {
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.mcp.is_empty() && self.mcp_url.is_empty()
     }
 
-    /// All the tools together.
+    /// All the tools together. A server that fails is an error.
     pub fn load(&self) -> Result<Catalog> {
         Ok(self.load_each()?.into_iter().collect())
     }
 
-    /// One catalog for each file, and then for each server.
+    /// One catalog for each file, and then for each server. A server that fails is an error.
     pub fn load_each(&self) -> Result<Vec<Catalog>> {
+        let catalogs = self.read_each()?;
+        let failed: usize = catalogs.iter().map(|catalog| catalog.failed_servers().len()).sum();
+        ensure!(
+            failed == 0,
+            "nothing was written, as {} failed; name the others with --server",
+            counted(failed, "server")
+        );
+        Ok(catalogs)
+    }
+
+    /// The tools that could be had, for a command that shows them and then ends with [`Outcome::unless_partial`].
+    pub fn load_available(&self) -> Result<Catalog> {
+        Ok(self.read_each()?.into_iter().collect())
+    }
+
+    fn read_each(&self) -> Result<Vec<Catalog>> {
         ensure!(!self.is_empty(), "no input: name a file, - for standard input, --mcp COMMAND or --mcp-url URL");
         let mut catalogs = self.files.iter().map(|path| self.open(path)).collect::<Result<Vec<_>>>()?;
         ensure!(
@@ -39,41 +56,33 @@ impl Input {
         for notice in catalogs.iter().flat_map(Catalog::notices) {
             style::say(style::CHANGED, "warning", notice);
         }
+        for failed in catalogs.iter().flat_map(Catalog::failed_servers) {
+            style::say(style::BAD, "error", &format!("{}: {}", printable(&failed.server), failed.details()));
+        }
+        ensure!(catalogs.iter().any(|catalog| !catalog.tools().is_empty()), "no server gave any tools");
         Ok(catalogs)
     }
 
     fn open(&self, path: &Path) -> Result<Catalog> {
-        let loaded = if path == Path::new("-") {
-            Catalog::from_reader(STANDARD_INPUT, std::io::stdin().lock())
+        let content = if path == Path::new("-") {
+            Content::from_reader(STANDARD_INPUT, std::io::stdin().lock())
         } else {
-            Catalog::open(path)
+            Content::open(path)
         };
-        match loaded {
-            Err(LoadError { source_name, kind: LoadErrorKind::Servers(servers), .. }) => {
-                self.connect_to_picked(&source_name, &servers)
-            }
-            other => Ok(other?),
+        match content? {
+            Content::Tools(catalog) => Ok(catalog),
+            Content::Configuration(configuration) => self.start(&configuration),
         }
     }
 
-    /// The tools of those servers of the configuration `name` that `--server` picks.
-    fn connect_to_picked(&self, name: &str, servers: &[Server]) -> Result<Catalog> {
-        if self.server.is_empty() {
-            let line = |server: &Server| format!("{}: {}", server.name, server.transport.summary());
-            let list: String = servers.iter().map(|server| format!("\n  {}", printable(&line(server)))).collect();
-            bail!(
-                "{name} is an MCP configuration, and none of its servers was started. Pick one with --server NAME:{list}"
-            );
-        }
-        let mut catalogs = Vec::new();
-        for wanted in &self.server {
-            let Some(server) = servers.iter().find(|server| server.name == *wanted) else {
-                let names = servers.iter().map(|server| server.name.as_str());
-                bail!("{name} has no server `{wanted}`{}", suggestion(wanted, names));
-            };
-            catalogs.push(self.connect(server)?);
-        }
-        Ok(catalogs.into_iter().collect())
+    /// The tools of the servers that `--server` picks.
+    fn start(&self, configuration: &Configuration) -> Result<Catalog> {
+        let picked = servers::picked(configuration, &self.server)?;
+        let cancelled = Arc::default();
+        let _guard = Interrupt::guard(&cancelled);
+        let catalog = list_servers(&picked, Duration::from_secs(self.timeout as u64), &cancelled);
+        ensure!(!cancelled.load(Ordering::SeqCst), "interrupted");
+        Ok(catalog.started_from(configuration))
     }
 
     fn connect(&self, server: &Server) -> Result<Catalog> {
@@ -81,6 +90,15 @@ impl Input {
         let _guard = Interrupt::guard(&cancelled);
         Ok(list_tools(server, Duration::from_secs(self.timeout as u64), &cancelled)?)
     }
+}
+
+/// Fails where `name` could mean the tools of several servers.
+pub fn ensure_one_server(catalog: &Catalog, name: &str) -> Result<()> {
+    let called = catalog.tools().iter().filter(|tool| tool.is_called(name));
+    let servers: indexmap::IndexSet<_> = called.filter_map(|tool| tool.live_server()).collect();
+    let choices: Vec<_> = servers.iter().map(|server| format!("{}.{name}", printable(server))).collect();
+    ensure!(choices.len() < 2, "several servers have a tool `{name}`; say which: {}", choices.join(", "));
+    Ok(())
 }
 
 /// The positions of the tools with these names, in the catalog's order; `None` where no name is given.

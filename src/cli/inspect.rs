@@ -34,6 +34,7 @@ pub fn call(args: &CallArgs, targets: &Targets) -> Result<Outcome> {
     let target = targets.get(&args.to)?;
     let catalog = args.input.load()?;
     let arguments = serde_json::from_str(&given_or_piped(&args.arguments)?).context("--arguments is not valid JSON")?;
+    input::ensure_one_server(&catalog, &args.tool)?;
     let found = Converter::with_options(&catalog, &target, &args.choices.options()).find(&args.tool);
     if found.is_none() {
         // This fails with the nearest name.

@@ -8,6 +8,7 @@ mod input;
 mod inspect;
 mod open;
 mod output;
+mod servers;
 mod snippet;
 mod style;
 mod text_report;
@@ -19,18 +20,24 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
 use self::output::{Syntax, print_as, print_styled, write_json};
-use crate::Targets;
+use crate::{Catalog, Targets};
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Clean,
     Failed,
+    /// A server failed, so only a part of the input was shown.
+    Partial,
 }
 
 impl Outcome {
     fn failed_if(failed: bool) -> Self {
         if failed { Self::Failed } else { Self::Clean }
+    }
+
+    fn unless_partial(self, catalog: &Catalog) -> Self {
+        if catalog.failed_servers().is_empty() { self } else { Self::Partial }
     }
 }
 
@@ -43,6 +50,7 @@ pub fn main() -> ExitCode {
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
+        Ok(Outcome::Partial) => ExitCode::from(2),
         Err(error) => {
             style::say(style::BAD, "error", &format!("{error:#}"));
             ExitCode::from(2)
@@ -64,7 +72,10 @@ fn run(cli: Cli) -> Result<Outcome> {
         Some(Command::Diff(args)) => diff::run(&args, &targets),
         Some(Command::Call(args)) => inspect::call(&args, &targets),
         Some(Command::Locate(args)) => inspect::locate(&args, &targets),
-        Some(Command::List(input)) => write_json(None, input.load()?.to_mcp().as_bytes()),
+        Some(Command::List(input)) => {
+            let catalog = input.load_available()?;
+            Ok(write_json(None, catalog.to_mcp().as_bytes())?.unless_partial(&catalog))
+        }
         Some(Command::Capture(args)) => input::capture(&args, &cli.profile),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),

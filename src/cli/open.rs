@@ -12,7 +12,7 @@ pub fn run(args: WindowArgs, targets: Targets) -> Result<Outcome> {
     let target = args.to.as_deref().map(|id| targets.get(id)).transpose()?;
     let input = &args.input;
     // The window reads files itself, so that it can watch them and stay open on a bad one.
-    let loaded = if is_only_files(input) { None } else { Some(input.load()?) };
+    let loaded = if is_only_files(input) { None } else { Some(input.load_available()?) };
     let Err(missing) = window(&args, loaded.clone(), target.clone(), &targets) else { return Ok(Outcome::Clean) };
     if input.is_empty() {
         bail!(
@@ -21,10 +21,10 @@ pub fn run(args: WindowArgs, targets: Targets) -> Result<Outcome> {
     }
     let catalog = match loaded {
         Some(catalog) => catalog,
-        None => input.load()?,
+        None => input.load_available()?,
     };
     style::say(style::CHANGED, "no window", &format!("{missing}\nThe verdicts and tree diffs follow here instead."));
-    print_instead(&catalog, target.as_ref(), &targets.main())
+    Ok(print_instead(&catalog, target.as_ref(), &targets.main())?.unless_partial(&catalog))
 }
 
 fn is_only_files(input: &Input) -> bool {

@@ -6,6 +6,7 @@ use annotate_snippets::Level;
 
 use super::snippet::Diagnostic;
 use super::style::{self, LONGEST_NOTE, paint};
+use crate::report::servers::SERVER_HEADINGS;
 use crate::report::totals::HEADINGS;
 use crate::report::wording::{self, VERIFIED};
 use crate::report::{Excerpts, Problem, Remark, RemarkCache, Report, Size};
@@ -55,12 +56,35 @@ pub fn write_totals(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     }
     let groups = format!("{}  as written        after conversion", " ".repeat(widths[0]));
     writeln!(out, "{}\n", paint(style::BOLD, report.heading()))?;
+    write_servers(report, out)?;
     writeln!(out, "{}", paint(style::QUIET, groups))?;
     writeln!(out, "{}", paint(style::BOLD, table_line(&HEADINGS, &widths)))?;
     for row in &rows {
         writeln!(out, "{}", table_line(row, &widths))?;
     }
     Ok(())
+}
+
+fn write_servers(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let rows = report.servers();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let failed_servers = report.matrix.catalog().failed_servers();
+    let [server, tools, failing, names] = SERVER_HEADINGS;
+    let servers = rows.iter().map(|row| row.server).chain(failed_servers.iter().map(|failed| failed.server.as_str()));
+    let name_width = servers.chain([server]).map(columns).max().unwrap_or(0).min(WIDEST_NAME);
+    let widths = [name_width, columns(tools), columns(failing)];
+    writeln!(out, "{}", paint(style::BOLD, format!("{}  {names}", table_line(&[server, tools, failing], &widths))))?;
+    for row in &rows {
+        let figures = table_line(&[row.server, &row.tools(), &row.failing()], &widths);
+        writeln!(out, "{figures}  {}", paint(style::QUIET, row.names()))?;
+    }
+    for failed in failed_servers {
+        let cause = paint(style::BAD, format!("failed: {}", failed.cause));
+        writeln!(out, "{}  {cause}", left_aligned(&failed.server, name_width))?;
+    }
+    writeln!(out)
 }
 
 /// A name on the left, then figures that are aligned on the right.
@@ -79,6 +103,9 @@ fn write_tool_list(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let name_width = tools.iter().map(|tool| columns(tool.name())).max().unwrap_or(0).min(WIDEST_NAME);
     writeln!(out)?;
     for (index, (tool, row)) in tools.iter().zip(report.matrix.rows()).enumerate() {
+        if let Some(server) = report.server_from(index) {
+            writeln!(out, "{}", paint(style::BOLD, format!("── {server}")))?;
+        }
         let cell = &row[0];
         let name = left_aligned(tool.name(), name_width);
         let verdict = paint(style::of_verdict(cell.verdict), left_aligned(&wording::cell(cell), VERDICT_WIDTH));

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Conversion, Converter, RequestFinding, RestorePlan, Verdict};
 use crate::json::{Json, Kind, Member};
+use crate::load::FailedServer;
 use crate::rule::Effect;
 use crate::text::counted;
 
@@ -56,6 +57,8 @@ pub struct Blocked {
     pub rejected: Vec<Conversion>,
     /// The limits that the request passes.
     pub over_limit: Vec<RequestFinding>,
+    /// The servers whose tools are missing from the catalog.
+    pub failed_servers: Vec<FailedServer>,
 }
 
 impl fmt::Display for Blocked {
@@ -66,6 +69,9 @@ impl fmt::Display for Blocked {
         }
         if !self.over_limit.is_empty() {
             causes.push(format!("{} passed", counted(self.over_limit.len(), "request limit")));
+        }
+        if !self.failed_servers.is_empty() {
+            causes.push(format!("{} failed", counted(self.failed_servers.len(), "server")));
         }
         if causes.is_empty() {
             causes.push("no tool is left".to_owned());
@@ -88,7 +94,8 @@ impl Converter {
         let usages: Vec<_> = written.iter().map(|conversion| (conversion.index(), conversion.usage())).collect();
         let request_findings = self.request_findings(&usages);
 
-        let mut blocked = Blocked { rejected: Vec::new(), over_limit: Vec::new() };
+        let failed_servers = self.catalog().failed_servers().to_vec();
+        let mut blocked = Blocked { rejected: Vec::new(), over_limit: Vec::new(), failed_servers };
         if written.is_empty() {
             blocked.rejected.clone_from(&left_out);
         } else if !options.skip_rejected {
@@ -97,7 +104,8 @@ impl Converter {
         if !options.allow_over_limit {
             blocked.over_limit.extend(request_findings.iter().filter(|one| one.effect == Effect::Rejected).cloned());
         }
-        if written.is_empty() || !blocked.rejected.is_empty() || !blocked.over_limit.is_empty() {
+        let is_whole = blocked.failed_servers.is_empty();
+        if written.is_empty() || !is_whole || !blocked.rejected.is_empty() || !blocked.over_limit.is_empty() {
             return Err(blocked);
         }
         Ok(Export { json: self.write(&written, options.compact), written, left_out, request_findings })

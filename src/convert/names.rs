@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::{Json, Member};
-use crate::load::{Tool, ToolKind};
+use crate::load::{SharedNames, Tool, ToolKind};
 use crate::target::{NameRule, Wire};
 
 /// Rules that leave only a few names can run out of them.
@@ -23,6 +23,8 @@ pub(crate) enum Renaming {
     /// The name was refused, or it got its namespace in front.
     Spelling,
     Duplicate,
+    /// Another server has a tool of this name, so it got its own server in front.
+    Shared,
     /// It needed a new name, and the rules leave none.
     Impossible,
 }
@@ -136,12 +138,17 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
     let mut namer = Namer::new(rules, FxHashSet::with_capacity_and_hasher(tools.len(), Default::default()));
     let mut new_names = FxHashMap::default();
     let mut waiting = Vec::new();
+    let shared = SharedNames::among(tools);
     let mut in_namespaces = FxHashSet::default();
     let named =
         tools.iter().enumerate().filter(|(_, tool)| matches!(tool.kind(), ToolKind::Function | ToolKind::Custom));
     let plain = named.clone().filter(|(_, tool)| tool.namespace().is_none());
     let members = named.filter(|(_, tool)| tool.namespace().is_some());
     for (index, tool) in plain.chain(members) {
+        if let Some(qualified) = shared.qualified(tool) {
+            waiting.push((index, qualified.into()));
+            continue;
+        }
         let name = if wire.native_tools { tool.name().into() } else { tool.definition().flat_name() };
         let is_legal = namer.takes(&name);
         let is_free = match tool.namespace() {
@@ -158,7 +165,13 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
         }
     }
     for (index, name) in waiting {
-        let cause = if namer.takes(&name) { Renaming::Duplicate } else { Renaming::Spelling };
+        let cause = if shared.qualified(&tools[index]).is_some() {
+            Renaming::Shared
+        } else if namer.takes(&name) {
+            Renaming::Duplicate
+        } else {
+            Renaming::Spelling
+        };
         let new = match namer.fresh(&name) {
             Some(name) => NewName { name, cause },
             None => NewName { name: name.into_owned(), cause: Renaming::Impossible },

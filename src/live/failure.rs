@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::load::Transport;
+use crate::load::FailedServer;
 use crate::text::clipped;
 
 /// The characters of a server's message that are shown. Some send a whole web page.
@@ -18,9 +18,17 @@ pub struct ConnectError {
     pub cause: String,
 }
 
+impl From<FailedServer> for ConnectError {
+    fn from(failed: FailedServer) -> Self {
+        Self { cause: failed.details(), server: failed.server }
+    }
+}
+
 /// How far a failed attempt came, where that decides what happens next.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Stage {
+    /// Nothing there speaks this transport.
+    Unreached,
     /// The server answered the handshake with an error.
     HandshakeRefused,
     /// The connection closed before the list was in.
@@ -48,6 +56,10 @@ impl Failure {
         Self { words: words.into(), ..Self::default() }
     }
 
+    pub fn cancelled() -> Self {
+        Self::new("it was cancelled").at(Stage::GivenUp)
+    }
+
     pub fn quoting(words: impl Into<String>, error: &dyn Error) -> Self {
         let causes: Vec<_> =
             std::iter::successors(Some(error), |error| (*error).source()).map(ToString::to_string).collect();
@@ -58,16 +70,13 @@ impl Failure {
         Self { stage, ..self }
     }
 
-    /// The message, without anything that the server was given through `transport`.
-    pub fn cause(&self, transport: &Transport) -> String {
-        let mut cause = self.words.clone();
+    /// The failure of `server`, with `masked` applied to all that is quoted.
+    pub fn of(self, server: &str, masked: impl Fn(&str) -> String) -> FailedServer {
+        let mut cause = self.words;
         if !self.quote.is_empty() {
             // Masked first, as a secret that is cut in two would not be found.
-            cause += &format!(": {}", clipped(&transport.masked(&self.quote), LONGEST_QUOTE));
+            cause += &format!(": {}", clipped(&masked(&self.quote), LONGEST_QUOTE));
         }
-        if !self.stderr.is_empty() {
-            cause += &format!(". The end of its stderr:\n  {}", transport.masked(&self.stderr).replace('\n', "\n  "));
-        }
-        cause
+        FailedServer { server: server.to_owned(), cause, stderr: masked(&self.stderr) }
     }
 }

@@ -23,10 +23,16 @@ use crate::load::{MAX_BYTES, Secret};
 const MOST_REDIRECTS: usize = 10;
 
 type Headers = HashMap<HeaderName, HeaderValue>;
-type Events = BoxStream<'static, Result<Sse, SseError>>;
+pub(super) type Events = BoxStream<'static, Result<Sse, SseError>>;
 type Answer<T> = Result<T, StreamableHttpError<reqwest::Error>>;
 
 pub(super) async fn list(url: &Secret, headers: &[(String, Secret)], session: Session<'_>) -> Result<List, Failure> {
+    let config = StreamableHttpClientTransportConfig::with_uri(url.expose()).custom_headers(parsed(headers)?);
+    let client = Client { http: client()?, inbox: session.inbox.clone() };
+    session.run(StreamableHttpClientTransport::with_client(client, config)).await
+}
+
+pub(super) fn parsed(headers: &[(String, Secret)]) -> Result<Headers, Failure> {
     let mut parsed = Headers::new();
     for (name, value) in headers {
         let (Ok(own_name), Ok(own_value)) = (name.parse(), value.expose().parse()) else {
@@ -34,11 +40,22 @@ pub(super) async fn list(url: &Secret, headers: &[(String, Secret)], session: Se
         };
         parsed.insert(own_name, own_value);
     }
+    Ok(parsed)
+}
+
+pub(super) fn client() -> Result<reqwest::Client, Failure> {
     let http = reqwest::Client::builder().pool_max_idle_per_host(0).redirect(within_origin()).build();
-    let http = http.map_err(|error| Failure::quoting("it could not be reached", &error))?;
-    let client = Client { http, inbox: session.inbox.clone() };
-    let config = StreamableHttpClientTransportConfig::with_uri(url.expose()).custom_headers(parsed);
-    session.run(StreamableHttpClientTransport::with_client(client, config)).await
+    http.map_err(|error| Failure::quoting("it could not be reached", &error))
+}
+
+/// The events of a response, up to the size limit.
+pub(super) fn events(response: Response) -> Events {
+    let mut received = 0;
+    let bytes = response.bytes_stream().take_while(move |chunk| {
+        received += chunk.as_ref().map_or(0, |chunk| chunk.len());
+        std::future::ready(received <= MAX_BYTES)
+    });
+    SseStream::from_bytes_stream(bytes).boxed()
 }
 
 /// Follows only redirects that keep the message, and never takes the user's headers to another host.
@@ -69,15 +86,7 @@ impl Client {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
         if status.is_success() && is_stream {
-            let mut received = 0;
-            let bytes = response.bytes_stream().take_while(move |chunk| {
-                received += chunk.as_ref().map_or(0, |chunk| chunk.len());
-                std::future::ready(received <= MAX_BYTES)
-            });
-            return Ok(StreamableHttpPostResponse::Sse(
-                self.intercepted(SseStream::from_bytes_stream(bytes).boxed()),
-                None,
-            ));
+            return Ok(StreamableHttpPostResponse::Sse(self.intercepted(events(response)), None));
         }
         let body = body_of(response).await?;
         let message = self.inbox.intercept(&body).map_or(body, String::into_bytes);

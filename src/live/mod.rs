@@ -2,14 +2,16 @@
 
 mod address;
 mod capture;
+mod env_file;
 mod failure;
 mod http;
 mod mcp;
 mod pages;
 mod session;
+mod sse;
 mod stdio;
 mod variables;
 
 pub use capture::{Capture, CaptureError, Refusal};
 pub use failure::ConnectError;
-pub use mcp::{DEFAULT_TIMEOUT, list_tools};
+pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};

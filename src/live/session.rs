@@ -29,6 +29,24 @@ pub(super) struct Patience<'a> {
     pub cancelled: &'a AtomicBool,
 }
 
+impl Patience<'_> {
+    /// The outcome of `work`, unless the time runs out or it is cancelled first.
+    pub async fn within<T>(self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        let Self { started, timeout, cancelled } = self;
+        let until_cancelled = async {
+            while !cancelled.load(Ordering::Relaxed) {
+                tokio::time::sleep(POLL).await;
+            }
+        };
+        tokio::select! {
+            outcome = work => outcome,
+            () = until_cancelled => Err(Failure::cancelled()),
+            () = tokio::time::sleep(timeout.saturating_sub(started.elapsed())) => Err(too_slow(timeout)),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Session<'a> {
     pub lifecycle: ClientLifecycleMode,
     pub patience: Patience<'a>,
@@ -42,17 +60,7 @@ impl Session<'_> {
         T: IntoTransport<RoleClient, E, A>,
         E: std::error::Error + Send + Sync + 'static,
     {
-        let Patience { started, timeout, cancelled } = self.patience;
-        let until_cancelled = async {
-            while !cancelled.load(Ordering::Relaxed) {
-                tokio::time::sleep(POLL).await;
-            }
-        };
-        tokio::select! {
-            outcome = self.talk(transport) => outcome,
-            () = until_cancelled => Err(Failure::new("it was cancelled").at(Stage::GivenUp)),
-            () = tokio::time::sleep(timeout.saturating_sub(started.elapsed())) => Err(too_slow(timeout)),
-        }
+        self.patience.within(self.talk(transport)).await
     }
 
     async fn talk<T, E, A>(self, transport: T) -> Result<List, Failure>
@@ -76,12 +84,17 @@ impl Session<'_> {
 async fn every_page(service: &RunningService<RoleClient, ClientConfig>, inbox: &Inbox) -> Result<List, Failure> {
     let mut list = List::default();
     list.own_name = service.peer_info().and_then(|peer| Some(peer.server_info.as_ref()?.name.clone()));
+    let offers_tools = service.peer_info().is_none_or(|peer| peer.capabilities.tools.is_some());
     loop {
         let parameters = list.cursor.as_ref().map_or_else(|| json!({}), |cursor| json!({"cursor": cursor}));
         let request = ClientRequest::CustomRequest(CustomRequest::new(LIST_METHOD, Some(parameters)));
         match service.send_request(request).await {
             Ok(_) => {}
             Err(ServiceError::McpError(error)) if list.may_have_ended() && error.code == ErrorCode::INVALID_PARAMS => {
+                return Ok(list);
+            }
+            // It has only prompts or resources, and said so in the handshake.
+            Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND && !offers_tools => {
                 return Ok(list);
             }
             Err(error) => {
@@ -103,7 +116,7 @@ fn no_handshake(error: ClientInitializeError) -> Failure {
             Failure { quote: error.message.into_owned(), ..refused }
         }
         ClientInitializeError::TransportError { error, .. } => {
-            Failure::quoting("it could not be reached", &*error.error)
+            Failure::quoting("it could not be reached", &*error.error).at(Stage::Unreached)
         }
         ClientInitializeError::ConnectionClosed(_) => Failure::new("it closed the connection").at(Stage::Closed),
         other => Failure::quoting("the handshake failed", &other),

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
@@ -13,7 +14,7 @@ use tokio::process::{ChildStderr, ChildStdout, Command};
 use super::failure::{Failure, Stage};
 use super::pages::{Inbox, List};
 use super::session::{GRACE, Session};
-use crate::load::MAX_BYTES;
+use crate::load::{MAX_BYTES, Secret};
 
 /// How much of stderr is kept, and how much of that is shown: enough for the end of a stack trace.
 const STDERR_BYTES: usize = 4096;
@@ -23,8 +24,16 @@ const PIPE_BYTES: usize = 64 << 10;
 
 type Tail = Arc<Mutex<VecDeque<u8>>>;
 
-pub(super) fn command(program: &str) -> Command {
-    rmcp::transport::which_command(program).unwrap_or_else(|_| Command::new(program))
+/// The program is looked up from its own folder, and on its own `PATH` if it is given one.
+pub(super) fn command(program: &str, environment: &[(String, Secret)], folder: Option<&Path>) -> Command {
+    let is_path = |name: &str| if cfg!(windows) { name.eq_ignore_ascii_case("PATH") } else { name == "PATH" };
+    let own_path = environment.iter().rfind(|(name, _)| is_path(name)).map(|(_, value)| value.expose().into());
+    let folder = folder.unwrap_or(Path::new("."));
+    let found = which::which_in(program, own_path.or_else(|| std::env::var_os("PATH")), folder);
+    // Where it is not found, starting it gives the system's reason.
+    let mut command = Command::new(found.unwrap_or_else(|_| program.into()));
+    command.envs(environment.iter().map(|(name, value)| (name, value.expose()))).current_dir(folder);
+    command
 }
 
 pub(super) fn start(mut command: Command) -> io::Result<Box<dyn ChildWrapper>> {
@@ -58,7 +67,8 @@ pub(super) async fn list(mut child: Box<dyn ChildWrapper>, session: Session<'_>)
 
     let Err(mut failure) = outcome else { return outcome };
     if let Some(status) = status
-        && (failure.stage == Stage::Closed || (failure.stage == Stage::Other && !status.success()))
+        && (failure.stage == Stage::Closed
+            || (matches!(failure.stage, Stage::Unreached | Stage::Other) && !status.success()))
     {
         failure = Failure::new(format!("it ended before it listed its tools ({status})"));
     }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use self_cell::{MutBorrow, self_cell};
 
+use super::content::NotTools;
 use super::entry::is_bare_schema;
 use super::envelope::LISTS;
 use super::finder::Finder;
 use super::reader::{Failure, PassedOver, Piece, Reader, Reason, offset_of};
 use super::{
-    Definition, Format, LoadError, LoadErrorKind, Source, Tool, ToolKind, Written, config, cut_short, formats, mask,
+    Configuration, Definition, Format, LoadError, LoadErrorKind, Source, Tool, ToolKind, Written, config, cut_short,
+    formats, mask,
 };
 use crate::json::{Json, Keyword, Origin};
 use crate::text::{clipped, counted};
@@ -46,38 +48,41 @@ self_cell!(
 
 impl Document {
     /// The tools in a source, of which there is at least one.
-    pub fn of(source: Source) -> Result<Arc<Self>, LoadError> {
-        Self::read(source, None, |storage, reader| {
-            let stem = storage.source.path().and_then(Path::file_stem).and_then(|stem| stem.to_str());
-            tools(reader, stem.unwrap_or("tool")).map_err(|failure| match config::servers_in_toml(reader.text) {
-                servers if servers.is_empty() => failure,
-                servers => LoadErrorKind::Servers(servers).into(),
-            })
+    pub fn of(source: Source) -> Result<Arc<Self>, NotTools> {
+        Self::read(source, None, |Storage { source, .. }, reader| match tools(source, reader) {
+            Ok(Found::Tools(format, written)) => Ok((format, written)),
+            Ok(Found::Configuration(configuration)) => Err(NotTools::Configuration(configuration)),
+            Err(failure) => Err(match config::read_toml(source) {
+                Some(configuration) => NotTools::Configuration(configuration),
+                None => NotTools::Error(source.error(failure.offset, failure.kind)),
+            }),
         })
     }
 
     /// One tool: `base` with the schema that `source` holds.
     pub fn edit_of(base: &Tool, source: Source) -> Result<Arc<Self>, LoadError> {
         Self::read(source, Some(base.clone()), |storage, reader| {
-            let schema = reader.parser.document(reader.text).map_err(|error| Failure::new("JSON", error))?;
+            let located = |failure: Failure| storage.source.error(failure.offset, failure.kind);
+            let schema = reader.parser.document(reader.text).map_err(|error| located(Failure::new("JSON", error)))?;
             match &storage.base {
                 Some(base) if schema.is_object() => {
                     Ok((Format::Json, vec![base.definition().with_schema(reader, schema)]))
                 }
-                _ => Err(LoadErrorKind::Syntax { language: "JSON Schema", cause: "expected an object".into() }.into()),
+                _ => Err(located(
+                    LoadErrorKind::Syntax { language: "JSON Schema", cause: "expected an object".into() }.into(),
+                )),
             }
         })
     }
 
-    fn read(
+    fn read<E>(
         source: Source,
         base: Option<Tool>,
-        read: impl for<'a> FnOnce(&'a Storage, &mut Reader<'a>) -> Result<(Format, Vec<Written<'a>>), Failure>,
-    ) -> Result<Arc<Self>, LoadError> {
+        read: impl for<'a> FnOnce(&'a Storage, &mut Reader<'a>) -> Result<(Format, Vec<Written<'a>>), E>,
+    ) -> Result<Arc<Self>, E> {
         let document = Self::try_new(Storage { source, arena: MutBorrow::new(Bump::new()), base }, |storage| {
             let mut reader = Reader::new(storage.arena.borrow_mut(), storage.source.text());
-            let (format, written) =
-                read(storage, &mut reader).map_err(|failure| storage.source.error(failure.offset, failure.kind))?;
+            let (format, written) = read(storage, &mut reader)?;
             let definitions = written.into_iter().map(|tool| Definition::new(reader.parser.arena, tool)).collect();
             Ok(Contents { format, definitions, stand_ins: reader.stand_ins, passed_over: reader.passed_over })
         });
@@ -121,8 +126,15 @@ impl Document {
     }
 }
 
-/// The tools in the reader's text. Bare schemas are called `default_name`, and count only where nothing else does.
-fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, Vec<Written<'a>>), Failure> {
+/// What a well-formed source holds.
+enum Found<'a> {
+    Tools(Format, Vec<Written<'a>>),
+    Configuration(Configuration),
+}
+
+/// The tools in a source. Bare schemas are called after its file, and count only where nothing else does.
+fn tools<'a>(source: &'a Source, reader: &mut Reader<'a>) -> Result<Found<'a>, Failure> {
+    let default_name = source.path().and_then(Path::file_stem).and_then(|stem| stem.to_str()).unwrap_or("tool");
     let (format, pieces) = formats::pieces(reader)?;
     if pieces.iter().any(|piece| formats::is_open_api(piece.value)) {
         return Err(LoadErrorKind::OpenApi.into());
@@ -131,11 +143,10 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
     let found = finder.read_all(format, &pieces).map(|()| finder.finish());
     // Whatever else a configuration looks like, it is one, unless it has a list of tools with schemas too.
     let declares_tools = |tool: &Written| tool.schema.is_some() && !config::is_server(tool.entry);
-    if !found.as_ref().is_ok_and(|found| found.iter().any(declares_tools)) {
-        let servers: Vec<_> = pieces.iter().flat_map(|piece| config::servers(piece.value)).collect();
-        if !servers.is_empty() {
-            return Err(LoadErrorKind::Servers(servers).into());
-        }
+    if !found.as_ref().is_ok_and(|found| found.iter().any(declares_tools))
+        && let Some(configuration) = config::read(source, pieces.iter().map(|piece| piece.value))
+    {
+        return Ok(Found::Configuration(configuration));
     }
     let mut definitions = found?;
     if definitions.is_empty() {
@@ -148,7 +159,7 @@ fn tools<'a>(reader: &mut Reader<'a>, default_name: &'a str) -> Result<(Format, 
         return Err(failure);
     }
     note_oddities(reader, &definitions);
-    Ok((format, definitions))
+    Ok(Found::Tools(format, definitions))
 }
 
 fn bare_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>], default_name: &'a str) -> Vec<Written<'a>> {

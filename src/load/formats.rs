@@ -174,7 +174,6 @@ pub(super) fn is_open_api(value: Json<'_>) -> bool {
 
 /// Whether any of these is something that the loader has an answer for.
 fn any_recognised(pieces: &[Piece<'_>]) -> bool {
-    let is_recognised =
-        |value| is_open_api(value) || finder::is_recognised(value) || !config::servers(value).is_empty();
+    let is_recognised = |value| is_open_api(value) || finder::is_recognised(value) || config::names_a_server(value);
     pieces.iter().any(|piece| is_recognised(piece.value))
 }

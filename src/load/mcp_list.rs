@@ -3,17 +3,19 @@
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
-use super::{Catalog, ToolKind, Written, mask};
+use super::{Catalog, SharedNames, ToolKind, Written, mask};
 use crate::json::{Json, Kind, Member, Origin};
 
 impl Catalog {
     /// The catalog as an MCP `tools/list` result, in indented JSON.
     ///
     /// Entries that MCP cannot say stay in their own form. A built-in tool's settings may be credentials, so all but
-    /// its type and name are masked.
+    /// its type and name are masked. A name that several running servers use gets the server in front: `server__name`.
     pub fn to_mcp(&self) -> String {
         let arena = Bump::new();
-        let entries: Vec<_> = self.tools().iter().map(|tool| entry(&arena, tool.definition())).collect();
+        let shared = SharedNames::among(self.tools());
+        let entries: Vec<_> =
+            self.tools().iter().map(|tool| entry(&arena, tool.definition(), shared.qualified(tool))).collect();
         format!("{:#}\n", object(&arena, &[Member::made("tools", made(Kind::Array(&entries)))]))
     }
 }
@@ -26,9 +28,9 @@ fn object<'a>(arena: &'a Bump, members: &[Member<'a>]) -> Json<'a> {
     made(Kind::object(arena, members))
 }
 
-fn entry<'a>(arena: &'a Bump, tool: &Written<'a>) -> Json<'a> {
+fn entry<'a>(arena: &'a Bump, tool: &Written<'a>, new_name: Option<String>) -> Json<'a> {
     if tool.kind == ToolKind::Function {
-        return function(arena, tool);
+        return function(arena, tool, new_name.as_deref().unwrap_or(&tool.flat_name()));
     }
     if !tool.may_hold_credentials() {
         return tool.entry;
@@ -39,12 +41,12 @@ fn entry<'a>(arena: &'a Bump, tool: &Written<'a>) -> Json<'a> {
     mask::masked_entry(arena, entry)
 }
 
-fn function<'a>(arena: &'a Bump, tool: &Written<'a>) -> Json<'a> {
+fn function<'a>(arena: &'a Bump, tool: &Written<'a>, name: &str) -> Json<'a> {
     let no_arguments = || {
         let properties = Member::made("properties", made(Kind::Object(&[])));
         object(arena, &[Member::made("type", made(Kind::String("object"))), properties])
     };
-    let mut members = vec![Member::made("name", made(Kind::String(arena.alloc_str(&tool.flat_name()))))];
+    let mut members = vec![Member::made("name", made(Kind::String(arena.alloc_str(name))))];
     members.extend(tool.description);
     members.push(Member::made("inputSchema", tool.schema.unwrap_or_else(no_arguments)));
     members.extend(tool.fields);

@@ -4,6 +4,8 @@
 
 mod catalog;
 mod config;
+mod configuration;
+mod content;
 mod cut_short;
 mod document;
 mod edit;
@@ -21,16 +23,21 @@ mod mcp_list;
 mod reader;
 mod server;
 mod shapes;
+mod shared_names;
 mod source;
 mod tool;
+mod workspace;
 mod yaml;
 
 pub use catalog::Catalog;
+pub use configuration::{Configuration, ConfiguredServer, VariableSyntax};
+pub use content::Content;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use mask::without_credentials;
-pub use server::{Secret, Server, Transport};
+pub use server::{FailedServer, Secret, Server, Transport};
 pub(crate) use shapes::Definition;
 use shapes::Written;
+pub(crate) use shared_names::SharedNames;
 #[cfg(feature = "cli")]
 pub(crate) use source::STANDARD_INPUT;
 pub use source::{Format, MAX_BYTES, Position, Source};

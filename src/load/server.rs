@@ -45,6 +45,29 @@ pub struct Server {
     pub transport: Transport,
 }
 
+/// A server that was asked for its tools in vain. What it was given is masked in these texts.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct FailedServer {
+    /// Its name.
+    pub server: String,
+    /// What happened.
+    pub cause: String,
+    /// The end of its stderr. No report holds it, since a server may print secrets that it found by itself.
+    #[serde(skip)]
+    pub stderr: String,
+}
+
+impl FailedServer {
+    /// The cause, with the end of its stderr where there is one.
+    pub fn details(&self) -> String {
+        if self.stderr.is_empty() {
+            return self.cause.clone();
+        }
+        format!("{}. The end of its stderr:\n  {}", self.cause, self.stderr.replace('\n', "\n  "))
+    }
+}
+
 /// How to reach a [`Server`]. Arguments and addresses often carry tokens, so they are secrets too.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Transport {
@@ -106,9 +129,17 @@ impl Transport {
 
     /// `text` without anything that this server is given, for messages that quote the server.
     pub fn masked(&self, text: &str) -> String {
-        let label = self.label();
+        self.masked_with(&[], text)
+    }
+
+    /// Also masks `others`, even where they are a part of the program or the host.
+    pub(crate) fn masked_with(&self, others: &[Secret], text: &str) -> String {
+        let mut label = self.label();
+        for other in others.iter().filter(|other| other.expose().len() >= SHORTEST_SECRET) {
+            label = label.replace(other.expose(), MASK);
+        }
         let mut is_hidden = vec![false; text.len()];
-        for given in self.given() {
+        for given in self.given().into_iter().chain(others.iter().map(Secret::expose)) {
             for secret in spellings(given) {
                 // The name of a long option, as in "unknown option --port", is no secret.
                 let is_option = secret.strip_prefix("--").is_some_and(|name| name.chars().all(is_in_option));

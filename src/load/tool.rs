@@ -51,6 +51,11 @@ impl Tool {
         self.base().unwrap_or(self).source().server_name()
     }
 
+    /// The running server that listed it.
+    pub(crate) fn live_server(&self) -> Option<&str> {
+        self.base().unwrap_or(self).source().server.as_deref()
+    }
+
     /// The description as written.
     pub fn description(&self) -> Option<&str> {
         self.definition().description?.value.as_str()
@@ -86,11 +91,11 @@ impl Tool {
         Arc::ptr_eq(&self.document, &other.document) && self.index == other.index
     }
 
-    /// Whether `name` is this tool's, bare or behind its namespace.
+    /// Whether `name` is this tool's, bare, or behind its namespace or the running server that listed it.
     pub fn is_called(&self, name: &str) -> bool {
         let Some(prefix) = name.strip_suffix(self.name()) else { return false };
-        let namespace = prefix.strip_suffix('.').or(prefix.strip_suffix("__"));
-        prefix.is_empty() || (namespace.is_some() && namespace == self.namespace())
+        let owner = prefix.strip_suffix('.').or(prefix.strip_suffix("__"));
+        prefix.is_empty() || (owner.is_some() && (owner == self.namespace() || owner == self.live_server()))
     }
 
     /// Whether its lines of the source may be shown. In YAML's flow style they can hold another entry's credentials.

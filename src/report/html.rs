@@ -9,6 +9,7 @@ use askama::Template;
 use askama::filters::{Escaper, Html};
 use rayon::prelude::*;
 
+use super::servers::SERVER_HEADINGS;
 use super::totals::HEADINGS;
 use super::wording::{self, Summary, TOTALS_LEGEND, VERIFIED};
 use super::{Cell, Report, Size};
@@ -56,6 +57,8 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 struct Section<'a> {
     index: usize,
     tool: &'a Tool,
+    /// The server whose tools begin with this one.
+    first_of_server: Option<&'a str>,
     cells: &'a [Cell],
     /// By column.
     sizes: Vec<Option<Size>>,
@@ -75,7 +78,14 @@ impl<'a> Section<'a> {
                 None => groups.push(Group::new(&conversion, outcome)),
             }
         }
-        Self { index, tool: &matrix.catalog().tools()[index], cells: &matrix.rows()[index], sizes, groups }
+        Self {
+            index,
+            tool: &matrix.catalog().tools()[index],
+            first_of_server: report.server_from(index),
+            cells: &matrix.rows()[index],
+            sizes,
+            groups,
+        }
     }
 }
 

@@ -21,6 +21,7 @@ struct ToolReport<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<&'a str>,
+    server: &'a str,
     kind: &'static str,
     file: &'a str,
     line: usize,
@@ -73,6 +74,7 @@ fn tool_text(report: Report<'_>, index: usize) -> serde_json::Result<Vec<u8>> {
     serde_json::to_vec(&ToolReport {
         name: tool.name(),
         namespace: tool.namespace(),
+        server: tool.server_name(),
         kind: match tool.kind() {
             ToolKind::Function => "function",
             ToolKind::Custom => "custom",
@@ -103,6 +105,7 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let requests: Map<String, Value> =
         report.matrix.request_findings().map(|(target, findings)| (target.id().to_owned(), json!(findings))).collect();
     writeln!(out, r#" "request_findings": {},"#, Value::from(requests))?;
+    writeln!(out, r#" "failed_servers": {},"#, json!(report.matrix.catalog().failed_servers()))?;
     let failing: Value = report.gate.failing(report.matrix).into_iter().map(Target::id).collect();
     writeln!(out, r#" "failed_on": {failing},"#)?;
     writeln!(out, r#" "verified": {}}}"#, json!({"conversion": true, "arguments": true, "provider": false}))

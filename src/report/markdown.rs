@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::servers::SERVER_HEADINGS;
 use super::totals::HEADINGS;
 use super::wording::{TOTALS_LEGEND, VERIFIED};
 use super::{Problem, Remark, RemarkCache, Report};
@@ -35,6 +36,7 @@ fn escaped(text: &str) -> String {
 pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## toolprism: {}\n", report.heading())?;
     writeln!(out, "**{}**\n", escaped(&report.outcome()))?;
+    write_servers(report, out)?;
     write_totals(report, out)?;
     for finding in report.matrix.request_findings().flat_map(|(_, findings)| findings) {
         writeln!(out, "- **Whole request:** {}", escaped(&finding.message))?;
@@ -47,6 +49,21 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     writeln!(out, "\n{VERIFIED}")
+}
+
+fn write_servers(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for failed in report.matrix.catalog().failed_servers() {
+        writeln!(out, "**Server failed:** {}: {}\n", escaped(&failed.server), escaped(&failed.cause))?;
+    }
+    let rows = report.servers();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "| {} |\n|---|--:|--:|---|", SERVER_HEADINGS.join(" | "))?;
+    for row in rows {
+        writeln!(out, "| {} | {} | {} | {} |", escaped(row.server), row.tools(), row.failing(), escaped(&row.names()))?;
+    }
+    writeln!(out)
 }
 
 fn write_totals(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {

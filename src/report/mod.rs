@@ -26,6 +26,7 @@ mod matrix;
 mod problems;
 mod remarks;
 mod sarif;
+pub(crate) mod servers;
 mod size;
 pub(crate) mod totals;
 pub(crate) mod wording;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::matrix::FindingKind;
 use super::{Remark, Report};
-use crate::load::{Position, Tool};
+use crate::load::{FailedServer, Position, Tool};
 use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
 use crate::text::printable;
@@ -29,10 +29,20 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             "columnKind": "unicodeCodePoints",
         }],
     });
+    let failed = report.matrix.catalog().failed_servers();
+    if !failed.is_empty() {
+        let notifications: Vec<_> = failed.iter().map(notification).collect();
+        log["runs"][0]["invocations"] =
+            json!([{"executionSuccessful": false, "toolExecutionNotifications": notifications}]);
+    }
     // Moved in, since `json!` would copy them.
     log["runs"][0]["results"] = results.into();
     serde_json::to_writer(&mut *out, &log)?;
     writeln!(out)
+}
+
+fn notification(failed: &FailedServer) -> Value {
+    json!({"level": "error", "message": message(&format!("{}: {}", failed.server, failed.cause))})
 }
 
 fn rule_descriptor(rule: &Rule) -> Value {

@@ -110,11 +110,15 @@ impl Report<'_> {
     /// Whether the check passed, and on which targets that was decided.
     pub(crate) fn outcome(self) -> String {
         let failing: Vec<_> = self.gate.failing(self.matrix).into_iter().map(Target::id).collect();
-        let outcome = if failing.is_empty() {
-            "The check passed.".to_owned()
-        } else {
-            format!("The check failed on {}.", failing.join(", "))
-        };
+        let failed_servers = self.matrix.catalog().failed_servers().len();
+        let mut sentences = Vec::new();
+        if failed_servers > 0 {
+            sentences.push(format!("The check is not complete: {} failed.", counted(failed_servers, "server")));
+        }
+        if !failing.is_empty() {
+            sentences.push(format!("The check failed on {}.", failing.join(", ")));
+        }
+        let outcome = if sentences.is_empty() { "The check passed.".to_owned() } else { sentences.join(" ") };
         if !self.gate.plain_only {
             return outcome;
         }

@@ -17,6 +17,9 @@ pub fn answer(mode: &str, request: &Value) -> Option<Value> {
                 &format!("refused {}", std::env::var("DATABASE").unwrap().split('@').next()?),
             ));
         }
+        "initialize" if mode == "no-tools" => {
+            json!({"protocolVersion": "2025-06-18", "capabilities": {"prompts": {}}, "serverInfo": {"name": "test", "version": "1"}})
+        }
         "initialize" => {
             json!({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "test", "version": "1"}})
         }
@@ -27,7 +30,8 @@ pub fn answer(mode: &str, request: &Value) -> Option<Value> {
         "tools/list" if mode == "refuses-empty-cursor" && cursor.is_some() => {
             return Some(error(id, -32602, "bad cursor"));
         }
-        "tools/list" => page(mode, cursor),
+        "tools/list" if mode == "mirror" => mirror(),
+        "tools/list" if mode != "no-tools" => page(mode, cursor),
         "tools/call" => panic!("a tool was called"),
         _ => return Some(error(id, -32601, "no such method")),
     };
@@ -46,6 +50,15 @@ pub fn first_tool() -> Value {
         "annotations": {"costHint": 3},
         "x-owner": "me",
     })
+}
+
+/// The tools that `TOOLS` names. Each describes the variable `SEEN` and the folder, as this process has them.
+fn mirror() -> Value {
+    let folder = std::env::current_dir().unwrap();
+    let seen = format!("{} in {}", std::env::var("SEEN").unwrap_or_default(), folder.file_name().unwrap().display());
+    let tool = |name| json!({"name": name, "description": seen, "inputSchema": {"type": "object", "properties": {"q": {"type": "string"}}}});
+    let names = std::env::var("TOOLS").unwrap_or("tool".into());
+    json!({"tools": names.split_terminator(',').map(tool).collect::<Vec<_>>()})
 }
 
 fn page(mode: &str, cursor: Option<&str>) -> Value {
@@ -79,6 +92,9 @@ fn serve() {
     let mut out = std::io::stdout();
     writeln!(out, "\na stray line").unwrap();
     std::fs::write("server.pid", std::process::id().to_string()).unwrap();
+    while std::env::var("AFTER").is_ok_and(|file| !std::path::Path::new(&file).exists()) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     match mode.as_str() {
         "die" => {
             writeln!(std::io::stderr(), "cannot log in with {}", std::env::var("API_KEY").unwrap()).unwrap();

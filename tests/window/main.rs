@@ -5,6 +5,9 @@ mod editing;
 mod flows;
 mod keys;
 mod random;
+#[path = "../cli/server.rs"]
+mod server;
+mod servers;
 mod settings;
 
 use std::cell::Cell;

@@ -8,6 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     label: "renamed",
     did: "the tool is sent as `{}`",
     what: "Renames a tool whose name is refused or taken, and a namespace's member to `<namespace>__<name>`. \
+           A name that several servers use becomes `<server>__<name>`. \
            A name that is too long or would collide ends in a hash of the original, and one in another script \
            is repeated in the description. Restore maps it back.",
     why: "Cutting names short can make two tools one.",
@@ -27,6 +28,8 @@ fn note(draft: &mut Draft<'_>) {
     let duplicate = draft.dialect.shape(Shape::DuplicateName);
     let claim = match new.cause {
         Renaming::Spelling => broken.unwrap_or(&draft.profile.envelope),
+        // Clients put the server in front too, so no provider sees the name twice.
+        Renaming::Shared => broken.unwrap_or(Claim::NONE),
         Renaming::Duplicate => duplicate,
         Renaming::Impossible => {
             return claims_conflict::no_name_left(&mut draft.notes, at, broken.unwrap_or(duplicate));

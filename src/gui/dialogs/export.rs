@@ -11,6 +11,7 @@ use crate::gui::state::document::Document;
 use crate::gui::state::export::ExportForm;
 use crate::gui::state::purpose::Purpose;
 use crate::gui::state::scene::Scene;
+use crate::gui::state::tools::full_name;
 use crate::gui::widgets::controls::Controls;
 use crate::gui::widgets::list::List;
 use crate::gui::widgets::text::plain;
@@ -122,11 +123,11 @@ fn tool_sets(ui: &mut Ui, document: &Document, form: &mut ExportForm) {
 fn tools(ui: &mut Ui, document: &Document, form: &mut ExportForm) {
     let list = List { cursor: form.cursor, ..List::new("Tools to export", form.is_chosen.len(), TOOL_ROW) };
     let events = list.show(ui, |ui, index, response| {
-        let name = document.catalog.tools()[index].name();
+        let name = full_name(&document.catalog, &document.catalog.tools()[index]);
         let is_chosen = form.is_chosen[index];
         paint::toned_background(ui, response, None, form.cursor == Some(index));
         paint_tick(ui, response.rect, is_chosen);
-        paint::line(ui, paint::after(response.rect, 22.0), plain(name, theme::code(), colors(ui).text));
+        paint::line(ui, paint::after(response.rect, 22.0), plain(&name, theme::code(), colors(ui).text));
         format!("Export {name}: {}", if is_chosen { "yes" } else { "no" })
     });
     if events.picked.is_some() {

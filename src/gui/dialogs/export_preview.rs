@@ -63,12 +63,15 @@ fn ways_out(ui: &mut Ui, scene: &mut Scene<'_>, prepared: &Prepared, options: &m
     if prepared.is_over_limit && ui.button("Export over the limit").clicked() {
         options.allow_over_limit = true;
     }
+    if prepared.lacks_servers && ui.button("Export without the failed servers").clicked() {
+        scene.ask(Action::GoOnWithoutFailedServers);
+    }
     for way in &prepared.ways_out {
         if ui.button(wording::way_out(*way)).clicked() {
             scene.ask(Action::SetOptions(way.apply(&scene.choices.options)));
         }
     }
-    if !prepared.has_rejected && !prepared.is_over_limit {
+    if !prepared.has_rejected && !prepared.is_over_limit && !prepared.lacks_servers {
         ui.quiet("No tool is chosen.");
     }
 }

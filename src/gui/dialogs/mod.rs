@@ -56,7 +56,7 @@ fn contents(ui: &mut Ui, scene: &mut Scene<'_>, dialog: &mut Dialog, document: O
         (Dialog::FindError(find), Some(document)) => find_error::show(ui, scene, document, find, height),
         (Dialog::Export(_) | Dialog::FindError(_), None) => Then::Close,
         (Dialog::Connect(connect), _) => connect::show(ui, scene, connect, height),
-        (Dialog::Servers(servers), _) => servers::show(ui, scene, servers, height),
+        (Dialog::Servers(configuration), _) => servers::show(ui, scene, configuration, height),
         (Dialog::Targets, _) => targets::show(ui, scene, height),
         (Dialog::Path(typed), _) => path::show(ui, scene, typed),
         (Dialog::Question(question), _) => question::ask(ui, question),

@@ -1,30 +1,43 @@
 //! The servers of an MCP configuration. None is started until it is picked.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::parts::{Then, body, footer};
-use crate::Server;
+use crate::Configuration;
 use crate::gui::state::action::Action;
 use crate::gui::state::scene::Scene;
 use crate::gui::widgets::controls::Controls;
 use crate::gui::widgets::theme::colors;
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 /// The sentence under the heading.
 const NOTE_HEIGHT: f32 = 30.0;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, servers: &[Server], height: f32) -> Then {
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, configuration: &Configuration, height: f32) -> Then {
     ui.heading("This is an MCP configuration");
-    ui.quiet("None of its servers has been started. Pick one to start it and list its tools.");
-    let mut then = Then::Stay;
+    ui.quiet("None of its servers has been started. Starting one runs its command, and lists its tools.");
+    let mut picked = Vec::new();
     body(ui, height - NOTE_HEIGHT, |ui| {
-        for server in servers {
-            if ui.button(format!("Start {}", printable(&server.name))).clicked() {
-                scene.ask(Action::ConnectTo(server.clone()));
-                then = Then::Close;
-            }
-            ui.label(RichText::new(printable(&server.transport.summary())).monospace().color(colors(ui).quiet));
+        for server in &configuration.servers {
+            ui.horizontal(|ui| {
+                if ui.button(format!("Start {}", printable(&server.name))).clicked() {
+                    picked.push(server.clone());
+                }
+                let summary = RichText::new(printable(&server.summary())).monospace().color(colors(ui).quiet);
+                ui.add(Label::new(summary).wrap());
+            });
         }
     });
-    footer(ui, "Cancel", |_| then)
+    footer(ui, "Cancel", |ui| {
+        let enabled = configuration.enabled().count();
+        let noun = if enabled == configuration.servers.len() { "server" } else { "enabled server" };
+        if enabled > 1 && ui.primary(&format!("Start all {}", counted(enabled, noun)), true).clicked() {
+            picked.extend(configuration.enabled().cloned());
+        }
+        if picked.is_empty() {
+            return Then::Stay;
+        }
+        scene.ask(Action::StartServers(configuration.clone(), picked));
+        Then::Close
+    })
 }

@@ -9,7 +9,7 @@ use super::purpose::{Consent, Purpose};
 use super::settings::Theme;
 use super::writing::Saved;
 use crate::gui::mark::Mark;
-use crate::{Options, Origin, Server, Target, Targets};
+use crate::{Configuration, ConfiguredServer, Options, Origin, Server, Target, Targets};
 
 pub enum Action {
     Command(Command),
@@ -19,6 +19,10 @@ pub enum Action {
         text: String,
     },
     ConnectTo(Server),
+    /// Starts these servers of a configuration.
+    StartServers(Configuration, Vec<ConfiguredServer>),
+    /// Takes the tools that were listed for the whole load.
+    GoOnWithoutFailedServers,
     /// Tools have been read.
     Read(Box<Loaded>, Use),
     /// Asks for a path.

@@ -33,6 +33,12 @@ impl State {
             Action::OpenFiles(paths) => self.files.open(paths),
             Action::OpenText { name, text } => self.files.open_text(name, text),
             Action::ConnectTo(server) => self.files.connect(server),
+            Action::StartServers(configuration, servers) => self.files.start_servers(configuration, servers),
+            Action::GoOnWithoutFailedServers => {
+                if let Some(document) = &mut self.document {
+                    document.forget_failed_servers();
+                }
+            }
             Action::Read(loaded, purpose) => self.take_in(loaded, purpose),
             Action::Pick(purpose) => self.pick(purpose),
             Action::Picked { purpose, paths, consent } => {

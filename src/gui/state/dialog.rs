@@ -11,14 +11,14 @@ use super::loaded::Loaded;
 use super::purpose::Purpose;
 use super::writing::Writing;
 use crate::report::Explanation;
-use crate::{Rule, Server};
+use crate::{Configuration, Rule};
 
 /// Closing one drops it, which stops its jobs.
 pub enum Dialog {
     Export(Box<ExportForm>),
     Connect(Connect),
     /// The servers of an MCP configuration.
-    Servers(Vec<Server>),
+    Servers(Configuration),
     FindError(Box<FindError>),
     Targets,
     Path(TypedPath),

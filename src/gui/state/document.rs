@@ -85,6 +85,12 @@ impl Document {
         }
     }
 
+    pub fn forget_failed_servers(&mut self) {
+        self.catalog = self.catalog.without_failed_servers().into();
+        // It would bring the catalog back as it was, so it starts again.
+        self.parsing = None;
+    }
+
     pub fn is_watched(&self) -> bool {
         self.watch.is_some()
     }

@@ -10,13 +10,14 @@ use super::action::Action;
 use super::dialog::{Dialog, Question, TypedPath};
 use super::document::Document;
 use super::jobs::{Progress, Stopped, Task, Workers};
-use super::loaded::{Loaded, Use};
+use super::loaded::{Loaded, Opened, Use};
 use super::purpose::{Consent, Purpose};
 use super::writing::{Destination, Saved, Writing};
 use crate::gui::mark::Mark;
 use crate::interrupt::Interrupt;
-use crate::live::{DEFAULT_TIMEOUT, list_tools};
-use crate::{Catalog, LoadError, LoadErrorKind, Server, Targets};
+use crate::live::{DEFAULT_TIMEOUT, list_servers, list_tools};
+use crate::text::counted;
+use crate::{Configuration, ConfiguredServer, Content, LoadError, Server, Targets};
 
 /// Where there is no dialog to show, it "closes" faster than any person could cancel it.
 const NO_DIALOG: Duration = Duration::from_millis(400);
@@ -105,7 +106,7 @@ impl Files {
 
     pub fn open_text(&mut self, name: &'static str, text: String) {
         self.start_reading("Reading", move |_| {
-            Ok(after_reading(Catalog::from_bytes(name, text.as_bytes()).map(Loaded::unwatched), Use::Open))
+            Ok(after_reading(Content::from_bytes(name, text.as_bytes()).map(Opened::from), Use::Open))
         });
     }
 
@@ -117,6 +118,26 @@ impl Files {
                 Ok(catalog) => Action::Read(Box::new(Loaded::unwatched(catalog)), Use::Open),
                 Err(error) => failure(error),
             })
+        });
+    }
+
+    /// Starts these servers of a configuration side by side.
+    pub fn start_servers(&mut self, configuration: Configuration, servers: Vec<ConfiguredServer>) {
+        let activity = match &servers[..] {
+            [only] => format!("Asking {} for its tools", only.name),
+            several => format!("Asking {} for their tools", counted(several.len(), "server")),
+        };
+        self.start_reading(&activity, move |progress| {
+            let _guard = Interrupt::guard(&progress.cancelled);
+            let catalog = list_servers(&servers, DEFAULT_TIMEOUT, &progress.cancelled).started_from(&configuration);
+            progress.check()?;
+            if catalog.tools().is_empty() {
+                let failures =
+                    catalog.failed_servers().iter().map(|failed| format!("{}: {}", failed.server, failed.details()));
+                let causes: Vec<_> = failures.chain(catalog.notices().iter().cloned()).collect();
+                return Ok(failure(causes.join("\n")));
+            }
+            Ok(Action::Read(Box::new(Loaded::unwatched(catalog)), Use::Open))
         });
     }
 
@@ -243,12 +264,13 @@ fn failure(error: impl std::fmt::Display) -> Action {
     Action::Tell(Mark::Bad, format!("{error:#}"))
 }
 
-fn after_reading(loaded: Result<Loaded, LoadError>, purpose: Use) -> Action {
-    match loaded {
-        Ok(loaded) => Action::Read(Box::new(loaded), purpose),
-        Err(LoadError { kind: LoadErrorKind::Servers(servers), .. }) if purpose == Use::Open => {
-            Action::Show(Dialog::Servers(servers))
+fn after_reading(opened: Result<Opened, LoadError>, purpose: Use) -> Action {
+    match opened {
+        Ok(Opened::Tools(loaded)) => Action::Read(Box::new(loaded), purpose),
+        Ok(Opened::Configuration(configuration)) if purpose == Use::Open => {
+            Action::Show(Dialog::Servers(configuration))
         }
+        Ok(Opened::Configuration(configuration)) => failure(LoadError::from(configuration)),
         Err(error) => failure(error),
     }
 }

@@ -1,6 +1,6 @@
 //! Tools that have just been read, and the watch on their files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,7 +8,7 @@ use notify::{RecursiveMode, Watcher};
 
 use super::jobs::{Progress, Stopped};
 use crate::text::counted;
-use crate::{Catalog, LoadError};
+use crate::{Catalog, Configuration, Content, LoadError};
 
 /// What newly read tools are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +27,32 @@ pub struct Loaded {
     pub watch: Option<Watch>,
 }
 
+/// What an input turned out to be.
+pub enum Opened {
+    Tools(Loaded),
+    Configuration(Configuration),
+}
+
+impl From<Content> for Opened {
+    fn from(content: Content) -> Self {
+        match content {
+            Content::Tools(catalog) => Self::Tools(Loaded::unwatched(catalog)),
+            Content::Configuration(configuration) => Self::Configuration(configuration),
+        }
+    }
+}
+
+fn file_label(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
 impl Loaded {
     pub fn unwatched(catalog: Catalog) -> Self {
-        let label = catalog.tools().first().map_or("", |tool| tool.source().name()).to_owned();
+        let label = match (catalog.paths(), catalog.tools().first()) {
+            ([configuration], _) if catalog.is_by_server() => file_label(configuration),
+            _ if catalog.is_by_server() => "MCP servers".to_owned(),
+            (_, first) => first.map_or("", |tool| tool.source().name()).to_owned(),
+        };
         Self { catalog, label, paths: Vec::new(), watch: None }
     }
 
@@ -37,22 +60,23 @@ impl Loaded {
         paths: Vec<PathBuf>,
         context: &egui::Context,
         progress: &Progress,
-    ) -> Result<Result<Self, LoadError>, Stopped> {
+    ) -> Result<Result<Opened, LoadError>, Stopped> {
         // Watching starts first, so that a save during the read is not missed.
         let watch = Watch::start(&paths, context);
         let mut catalogs = Vec::new();
         for path in &paths {
             progress.check()?;
-            match Catalog::open(path) {
-                Ok(catalog) => catalogs.push(catalog),
+            match Content::open(path) {
+                Ok(Content::Tools(catalog)) => catalogs.push(catalog),
+                Ok(configuration) => return Ok(Ok(configuration.into())),
                 Err(error) => return Ok(Err(error)),
             }
         }
         let label = match &paths[..] {
-            [only] => only.file_name().unwrap_or(only.as_os_str()).to_string_lossy().into_owned(),
+            [only] => file_label(only),
             several => counted(several.len(), "file"),
         };
-        Ok(Ok(Self { catalog: catalogs.into_iter().collect(), label, paths, watch }))
+        Ok(Ok(Opened::Tools(Self { catalog: catalogs.into_iter().collect(), label, paths, watch })))
     }
 }
 

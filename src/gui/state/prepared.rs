@@ -33,6 +33,7 @@ pub struct Prepared {
     pub remarks: Vec<Remark>,
     pub has_rejected: bool,
     pub is_over_limit: bool,
+    pub lacks_servers: bool,
     pub ways_out: Vec<WayOut>,
 }
 
@@ -50,6 +51,7 @@ impl Prepared {
             remarks,
             has_rejected: false,
             is_over_limit: false,
+            lacks_servers: false,
             ways_out: Vec::new(),
         }
     }
@@ -57,6 +59,12 @@ impl Prepared {
     pub fn blocked(target: Target, blocked: Blocked, progress: &Progress) -> Result<Self, Stopped> {
         let mut remarks = name_each(blocked.rejected.iter().map(Omission::of), Mark::Bad, "is rejected");
         remarks.extend(blocked.over_limit.iter().map(about_request));
+        for failed in &blocked.failed_servers {
+            remarks.push(Remark::new(
+                Mark::Bad,
+                &format!("The tools of `{}` are missing: {}.", failed.server, failed.cause),
+            ));
+        }
         let mut ways_out = Vec::new();
         for conversion in blocked.rejected.iter().take(MOST_TOOLS_TRIED_FOR_WAYS_OUT) {
             progress.check()?;
@@ -73,6 +81,7 @@ impl Prepared {
             remarks,
             has_rejected: !blocked.rejected.is_empty(),
             is_over_limit: !blocked.over_limit.is_empty(),
+            lacks_servers: !blocked.failed_servers.is_empty(),
             ways_out,
         })
     }

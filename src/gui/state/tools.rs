@@ -9,7 +9,7 @@ use super::document::{Document, Generation};
 use super::survey::Survey;
 use crate::gui::mark::Mark;
 use crate::report::{Cell, Problem};
-use crate::{AsIs, Effect, Rule, Target, Tool, Verdict};
+use crate::{AsIs, Catalog, Effect, Rule, Target, Tool, Verdict};
 
 #[derive(Clone, Default, PartialEq)]
 pub enum Order {
@@ -35,7 +35,7 @@ impl From<&Problem> for Cause {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
-    /// Part of the name.
+    /// Part of the name, or of the server's where there are several.
     pub text: String,
     /// On the current target in the list, and on any in Overview.
     pub mark: Option<Mark>,
@@ -59,11 +59,15 @@ struct Query {
 }
 
 impl Query {
-    fn visible(&self, tools: &[Tool]) -> Vec<usize> {
+    fn visible(&self, catalog: &Catalog) -> Vec<usize> {
+        let tools = catalog.tools();
         let text = self.filter.text.trim().to_lowercase();
         let mut visible: Vec<_> = (0..tools.len()).collect();
         if !text.is_empty() {
-            visible.retain(|index| tools[*index].name().to_lowercase().contains(&text));
+            let has_text = |name: &str| name.to_lowercase().contains(&text);
+            let passes =
+                |tool: &Tool| has_text(tool.name()) || (catalog.is_by_server() && has_text(tool.server_name()));
+            visible.retain(|index| passes(&tools[*index]));
         }
         if let Some(survey) = &self.survey {
             visible.retain(|index| self.outcomes_pass(survey, *index));
@@ -104,11 +108,37 @@ impl Query {
     }
 }
 
+/// One row of the list beside Inspect and Compare. Both kinds hold a position in the catalog.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Row {
+    /// The heading over a run of one server's tools.
+    Server {
+        first: usize,
+        count: usize,
+    },
+    Tool(usize),
+}
+
+fn rows(catalog: &Catalog, visible: &[usize]) -> Vec<Row> {
+    if !catalog.is_by_server() {
+        return visible.iter().copied().map(Row::Tool).collect();
+    }
+    let server = |index: &usize| catalog.tools()[*index].server_name();
+    let mut rows = Vec::new();
+    for run in visible.chunk_by(|one, next| server(one) == server(next)) {
+        rows.push(Row::Server { first: run[0], count: run.len() });
+        rows.extend(run.iter().copied().map(Row::Tool));
+    }
+    rows
+}
+
 #[derive(Default)]
 pub struct ToolList {
     pub filter: Filter,
     /// Positions in the catalog.
     pub visible: Arc<[usize]>,
+    /// The visible tools, under their servers where there are several.
+    pub rows: Vec<Row>,
     /// Whether to scroll to the selected tool.
     pub reveal: bool,
     pub wants_focus: bool,
@@ -122,7 +152,8 @@ impl ToolList {
         let query =
             Query { filter: self.filter.clone(), generation: document.generation, survey, target: target.cloned() };
         if self.query.as_ref() != Some(&query) {
-            self.visible = query.visible(document.catalog.tools()).into();
+            self.visible = query.visible(&document.catalog).into();
+            self.rows = rows(&document.catalog, &self.visible);
             self.query = Some(query);
         }
     }
@@ -141,4 +172,9 @@ impl ToolList {
         };
         self.visible.get(row).copied()
     }
+}
+
+/// A tool's name, behind its server's where there are several.
+pub fn full_name(catalog: &Catalog, tool: &Tool) -> String {
+    if catalog.is_by_server() { format!("{}.{}", tool.server_name(), tool.name()) } else { tool.name().to_owned() }
 }

@@ -46,6 +46,10 @@ pub struct Writing {
 impl Writing {
     /// All the tools, edits included, as a `tools/list` result.
     pub fn copy(catalog: &Catalog, saved: Saved, to: Destination) -> Result<Self> {
+        anyhow::ensure!(
+            catalog.failed_servers().is_empty(),
+            "Nothing was saved: the tools of a server that failed are missing."
+        );
         let file = File { path: to.path, bytes: catalog.to_mcp().into_bytes() };
         Ok(Self { saved: Some(saved), ..Self::checked(vec![file], &to.inputs, to.consent)? })
     }

@@ -3,6 +3,7 @@
 pub mod banner;
 mod command;
 pub mod compare;
+pub mod failed_servers;
 pub mod inspect;
 pub mod overview;
 pub mod start;

@@ -6,17 +6,18 @@ use egui::{Align, Align2, Button, Frame, Label, Layout, Panel, Response, RichTex
 
 use crate::gui::mark::Mark;
 use crate::gui::state::action::Action;
+use crate::gui::state::command::Direction;
 use crate::gui::state::document::Document;
 use crate::gui::state::scene::Scene;
 use crate::gui::state::survey::Totals;
-use crate::gui::state::tools::{Filter, ToolList};
+use crate::gui::state::tools::{Filter, Row, ToolList};
 use crate::gui::widgets::controls::{Controls, bar_frame};
 use crate::gui::widgets::list::List;
 use crate::gui::widgets::paint;
 use crate::gui::widgets::text::plain;
 use crate::gui::widgets::theme::{self, LIST_ROW, RADIUS, colors};
 use crate::report::{Cell, wording};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::{Target, ToolKind};
 
 const LEAST_WIDTH: f32 = 130.0;
@@ -98,19 +99,41 @@ fn list(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, tools: &mut Too
         ui.empty_state("No tool passes the filter.");
         return;
     }
-    let mut list = List::new("Tools", tools.visible.len(), LIST_ROW);
-    list.cursor = tools.row_of(document.selected);
+    let mut list = List::new("Tools", tools.rows.len(), LIST_ROW);
+    let cursor = tools.rows.iter().position(|row| *row == Row::Tool(document.selected));
+    list.cursor = cursor;
     if list.cursor.is_some() && mem::take(&mut tools.reveal) {
         list.reveal = list.cursor;
     }
-    let events = list.show(ui, |ui, position, response| {
-        let index = tools.visible[position];
-        let cell = scene.survey.as_ref().and_then(|survey| survey.cell(index, &scene.choices.target));
-        row(ui, response, document, index, cell)
+    let events = list.show(ui, |ui, position, response| match tools.rows[position] {
+        Row::Server { first, count } => heading(ui, response, document.catalog.tools()[first].server_name(), count),
+        Row::Tool(index) => {
+            let cell = scene.survey.as_ref().and_then(|survey| survey.cell(index, &scene.choices.target));
+            row(ui, response, document, index, cell)
+        }
     });
-    if let Some(position) = events.picked {
-        scene.ask(Action::SelectTool(tools.visible[position]));
-    }
+    let Some(position) = events.picked else { return };
+    let index = match tools.rows[position] {
+        Row::Tool(index) => index,
+        // The Up key passes over a heading.
+        Row::Server { first, .. } if !events.clicked && cursor == Some(position + 1) => {
+            tools.reveal = true;
+            tools.neighbour(first, Direction::Previous).unwrap_or(first)
+        }
+        Row::Server { first, .. } => {
+            tools.reveal = true;
+            first
+        }
+    };
+    scene.ask(Action::SelectTool(index));
+}
+
+fn heading(ui: &Ui, response: &Response, server: &str, count: usize) -> String {
+    let color = colors(ui).quiet;
+    let rect = response.rect.shrink2(vec2(14.0, 0.0));
+    let count_place = paint::aligned(ui, rect, Align2::RIGHT_CENTER, plain(&grouped(count), theme::small(), color));
+    paint::line(ui, rect.with_max_x(count_place.left() - 3.0), plain(server, theme::caption(), color));
+    format!("Server {server}, {}", counted(count, "tool"))
 }
 
 fn row(ui: &Ui, response: &Response, document: &Document, index: usize, cell: Option<&Cell>) -> String {

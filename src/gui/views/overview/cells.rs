@@ -5,6 +5,7 @@ use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, ve
 use crate::gui::mark::Mark;
 use crate::gui::state::overview::Sizes;
 use crate::gui::state::survey::Survey;
+use crate::gui::state::tools::full_name;
 use crate::gui::widgets::paint;
 use crate::gui::widgets::text::plain;
 use crate::gui::widgets::theme::{self, GAP, colors};
@@ -16,6 +17,8 @@ use crate::{Target, Verdict};
 const NOTABLE_GROWTH: usize = 3;
 /// Past this, "N of M" no longer fits a column.
 const MOST_TOOLS_IN_A_SHARE: usize = 999;
+/// The most of a name's cell that its server takes.
+const SERVER_SHARE: f32 = 0.35;
 
 pub struct Cells<'a> {
     pub survey: &'a Survey,
@@ -34,14 +37,23 @@ impl Cells<'_> {
         self.survey.matrix.converters()[column].target()
     }
 
-    fn tool_name(&self, tool: usize) -> &str {
-        self.survey.matrix.catalog().tools()[tool].name()
+    fn tool_name(&self, tool: usize) -> String {
+        let catalog = self.survey.matrix.catalog();
+        full_name(catalog, &catalog.tools()[tool])
     }
 
-    pub fn name(&self, ui: &mut Ui, tool: usize) -> Response {
-        let name = self.tool_name(tool);
-        let response = blank(ui, name, false);
-        paint::line(ui, response.rect.shrink2(vec2(GAP, 0.0)), plain(name, theme::code(), colors(ui).text));
+    pub fn name(&self, ui: &mut Ui, index: usize) -> Response {
+        let name = self.tool_name(index);
+        let response = blank(ui, &name, false);
+        let catalog = self.survey.matrix.catalog();
+        let tool = &catalog.tools()[index];
+        let mut place = response.rect.shrink2(vec2(GAP, 0.0));
+        if catalog.is_by_server() {
+            let server = plain(tool.server_name(), theme::small(), colors(ui).quiet);
+            let room = place.with_min_x(place.right() - place.width() * SERVER_SHARE);
+            place.max.x = paint::aligned(ui, room, Align2::RIGHT_CENTER, server).left() - 3.0;
+        }
+        paint::line(ui, place, plain(tool.name(), theme::code(), colors(ui).text));
         response.on_hover_text(name)
     }
 

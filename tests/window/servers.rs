@@ -1,0 +1,57 @@
+//! A whole configuration in the window.
+
+use egui::{Key, Modifiers};
+use serde_json::json;
+
+use crate::{Window, server};
+
+/// Two servers that work, one that dies and one that is disabled, all started with one button.
+fn started() -> Window {
+    let words = server::command();
+    let entry = |env| json!({"command": words[0], "args": words[1..], "env": env});
+    let servers = json!({
+        "files": entry(json!({"SERVER_MODE": "mirror", "TOOLS": "read,search"})),
+        "db": entry(json!({"SERVER_MODE": "die", "API_KEY": "hunter2"})),
+        "web": entry(json!({"SERVER_MODE": "mirror", "TOOLS": "fetch,search"})),
+        "off": {"command": "no-such-program-here", "disabled": true},
+    });
+    let mut window = Window::with(&[(".mcp.json", &json!({"mcpServers": servers}).to_string())]);
+    window.see("no-such-program-here (disabled)");
+    assert!(!window.path("server.pid").exists());
+    window.click("Start all 3 enabled servers");
+    window.see("fetch, exact");
+    window
+}
+
+#[test]
+fn the_tools_are_shown_by_server_beside_the_one_that_failed() {
+    let mut window = started();
+    assert!(window.shows("Server files, 2 tools") && window.shows("Server web, 2 tools"));
+    assert!(window.shows("The server db failed") && window.shows("cannot log in with •••"));
+    assert!(!window.shows("hunter2") && !window.shows("The server off"));
+
+    window.click("Server web");
+    assert!(window.is_selected("fetch, exact"));
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    assert!(window.is_selected("read, exact"));
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    assert!(window.is_selected("fetch, exact"));
+
+    window.fill("Filter tools", "web");
+    assert!(window.shows("fetch, exact") && !window.shows("Server files"));
+    window.click("Overview");
+    window.see("web.search on");
+}
+
+#[test]
+fn nothing_is_exported_until_the_user_goes_on_without_the_failed_server() {
+    let mut window = started();
+    window.click("Export");
+    window.see("Nothing is exported");
+    window.see("The tools of db are missing");
+    window.click("Export without the failed servers");
+    window.click("Copy to clipboard");
+    assert!(window.copied.as_ref().unwrap().contains("web__search") && !window.shows("The server db failed"));
+}
