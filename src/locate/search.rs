@@ -12,6 +12,7 @@ use super::{Confidence, Match};
 use crate::convert::{Conversion, Converter, Finding};
 use crate::json::{Index, Json, Keyword, Origin};
 use crate::load::{Catalog, Tool};
+use crate::rule::Effect;
 use crate::schema::{Types, walk};
 use crate::target::{AsIs, Measure};
 use crate::text::counted;
@@ -145,7 +146,9 @@ impl Search<'_> {
             return Vec::new();
         }
         let definition = conversion.tool().definition();
-        let output = conversion.output_schema().map(|field| field.value).filter(|_| self.complaint.is_on_output);
+        let output = conversion.output_schema().map(|field| field.value).filter(|output| {
+            self.complaint.is_on_output && places.first().is_none_or(|at| Index::new(*output).value(*at).is_some())
+        });
         let schema = output.or(definition.schema);
         let nodes = schema.map(Index::new);
         let pointer_of = |at| nodes.as_ref().map(|nodes| nodes.pointer(at)).unwrap_or_default();
@@ -238,18 +241,21 @@ impl Search<'_> {
     /// Where the target objects to what the error is about, or to anything if the error does not say.
     fn objections(&self, conversion: &Conversion) -> Vec<Origin> {
         let output = conversion.output_schema().map(|field| Index::new(field.value));
+        let wants_output = self.complaint.is_on_output && conversion.target().profile().wire.output_schema.is_some();
         let mut places = Vec::new();
+        let mut rejections = Vec::new();
         for note in conversion.converted().notes {
+            let is_named = self.complaint.is_about(note.claim.subject.name());
+            let is_meant = self.complaint.about.is_empty() || is_named;
             let is_on_output = output.as_ref().is_some_and(|output| output.value(note.at).is_some());
-            if is_on_output != self.complaint.is_on_output {
-                continue;
-            }
-            let is_meant = self.complaint.about.is_empty() || self.complaint.is_about(note.claim.subject.name());
-            if is_meant && note.as_is() != AsIs::Accepted {
+            if is_meant && is_on_output == wants_output && note.as_is() != AsIs::Accepted {
                 places.push(note.at);
+            } else if wants_output && is_named && note.effect == Effect::Rejected {
+                rejections.push(note.at);
             }
         }
-        places
+        // Some clients compile input schemas with the same validator, whose errors do not say which it was.
+        if places.is_empty() { rejections } else { places }
     }
 
     /// Whether the value that the error quotes is in `value`.

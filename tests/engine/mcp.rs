@@ -175,7 +175,8 @@ const FAULTY: &str = r##"{"tools": [
 {"name": "lost", "inputSchema": {"type": "object"}, "outputSchema": {"type": "object", "properties": {
    "a": {"$ref": "#/$defs/First"},
    "b": {"$ref": "#/$defs/Second"}}}},
-{"name": "bare"}]}"##;
+{"name": "bare"},
+{"name": "cut", "inputSchema": {"type": "object", "properties": {"c": {"$ref": "#/$defs/Third"}}}, "outputSchema": {}}]}"##;
 
 #[test]
 fn the_clients_errors_are_located() {
@@ -198,6 +199,7 @@ fn the_clients_errors_are_located() {
         (python("1.outputSchema.type\n  Input should be 'object'"), "ids", "outputSchema/type", 5),
         (python("4.inputSchema\n  Field required [type=missing]"), "bare", "", 11),
         ("can't resolve reference #/$defs/Second from id #".into(), "lost", second, 10),
+        ("can't resolve reference #/$defs/Third from id #".into(), "cut", "/properties/c/$ref", 12),
         ("Invalid schema for tool lost: PointerToNowhere: '/$defs/Second' does not exist".into(), "lost", second, 10),
     ] {
         let located = locate(&catalog, &error, &Targets::default());

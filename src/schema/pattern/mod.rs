@@ -37,10 +37,8 @@ fn is_laxly_read(pattern: &str) -> bool {
             }
             '[' => is_in_class = true,
             ']' => is_in_class = false,
-            '(' if !is_in_class => {
-                if rest.as_str().strip_prefix('?').is_some_and(|group| group.starts_with(['i', 'm', 's', '-'])) {
-                    return true;
-                }
+            '(' if !is_in_class && ["?i", "?m", "?s", "?-"].iter().any(|flag| rest.as_str().starts_with(flag)) => {
+                return true;
             }
             _ => {}
         }
