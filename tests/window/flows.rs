@@ -269,3 +269,17 @@ fn closing_the_dialog_stops_its_listener() {
     window.escape_from("Listening");
     window.until("the listener to stop", |window| !window.is_busy());
 }
+
+#[test]
+fn a_finding_in_the_output_schema_is_not_shown_in_the_input_schema() {
+    let schema = |data| format!(r#"{{"type": "object", "properties": {{"data": {data}}}}}"#);
+    let list = format!(r#"{{"name": "get", "inputSchema": {}, "outputSchema": {}}}"#, schema("{}"), schema("true"));
+    let folder = tempfile::tempdir().unwrap();
+    let (file, settings) = (folder.path().join("list.json"), folder.path().join("settings.json"));
+    std::fs::write(&file, list).unwrap();
+    std::fs::write(&settings, r#"{"format": 1, "shown": ["mcp"], "target": "mcp"}"#).unwrap();
+    let mut window = Window::start(folder, vec![file], settings);
+    window.click("boolean-schema at outputSchema/data");
+    assert!(window.is_selected("~ data: true → {}"));
+    assert!(!window.is_selected("\"data\": {}"));
+}
