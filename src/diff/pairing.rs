@@ -20,6 +20,7 @@ pub(super) fn pair(old: &[Tool], new: &[Tool]) -> Vec<Option<usize>> {
     let old: Vec<_> = old.iter().map(Names::of).collect();
     let new: Vec<_> = new.iter().map(Names::of).collect();
     let mut pairs = Pairs { old: &old, new: &new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    pairs.by_name(Names::with_server, |new| vec![new.with_server()]);
     pairs.by_name(|old| &old.written, |new| vec![&new.written]);
     pairs.by_name(|old| &old.cleaned, |new| vec![&new.cleaned]);
     pairs.by_name(|old| &old.cleaned, |new| tails(&new.cleaned).collect());
@@ -33,6 +34,8 @@ struct Names<'t> {
     written: String,
     /// In lower case, with `_` for all but ASCII letters and digits.
     cleaned: String,
+    /// `server__name` for the tool of a running server, as `list` writes a name that servers share.
+    qualified: Option<String>,
     /// Never empty.
     description: Option<&'t str>,
 }
@@ -42,7 +45,12 @@ impl<'t> Names<'t> {
         let written = tool.definition().flat_name().into_owned();
         let cleaned =
             written.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect();
-        Self { written, cleaned, description: tool.description().filter(|text| !text.is_empty()) }
+        let description = tool.description().filter(|text| !text.is_empty());
+        Self { written, cleaned, qualified: tool.qualified_name(), description }
+    }
+
+    fn with_server(&self) -> &str {
+        self.qualified.as_deref().unwrap_or(&self.written)
     }
 }
 

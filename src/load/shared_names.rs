@@ -23,7 +23,6 @@ impl<'t> SharedNames<'t> {
 
     /// `server__name`, where the tool's own name does not tell it from another server's.
     pub fn qualified(&self, tool: &Tool) -> Option<String> {
-        let server = tool.live_server()?;
-        self.0.contains(tool.name()).then(|| format!("{server}__{}", tool.name()))
+        if self.0.contains(tool.name()) { tool.qualified_name() } else { None }
     }
 }

@@ -56,6 +56,11 @@ impl Tool {
         self.base().unwrap_or(self).source().server.as_deref()
     }
 
+    /// `server__name`, for the tool of a running server.
+    pub(crate) fn qualified_name(&self) -> Option<String> {
+        Some(format!("{}__{}", self.live_server()?, self.name()))
+    }
+
     /// The description as written.
     pub fn description(&self) -> Option<&str> {
         self.definition().description?.value.as_str()

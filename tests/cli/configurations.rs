@@ -317,3 +317,26 @@ fn the_old_sse_transport_is_spoken_whether_it_is_named_or_not() {
     let other_origin = sse_server("/messages").leak();
     assert!(list(json!("sse"), other_origin, "Bearer hunter2").err.contains("endpoint on another host"));
 }
+
+#[test]
+fn codex_takes_headers_from_variables_and_does_without_those_that_are_not_set() {
+    let headers = json!({"X-Team": "UNSET_HERE"});
+    let entry = json!({"url": sse_server("/messages"), "bearer_token_env_var": "TOKEN", "env_http_headers": headers});
+    let scratch = Scratch::new();
+    scratch.write("config.toml", &toml::to_string(&json!({"mcp_servers": {"web": entry}})).unwrap());
+    let output = scratch.command(&["list", "config.toml", "--server", "all"]).env("TOKEN", "hunter2").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn a_saved_list_pairs_with_its_servers_in_whatever_order_they_come() {
+    let shows = |tools: &str, value: &str| entry("mirror", json!({"env": {"TOOLS": tools, "SEEN": value}}));
+    let scratch = configured(json!({"a": shows("search", "one"), "b": shows("search", "two")}));
+    let list = scratch.run("list .mcp.json --server b --server a").out;
+    // Where both have a description, a wrong pair is told by it. Without one, nothing but the name is left.
+    for saved in [list.clone(), list.replace("description", "title")] {
+        scratch.write("saved.json", &saved);
+        let run = scratch.run("diff saved.json .mcp.json --server all --format json");
+        assert!(run.code == 0 && !run.out.contains("description-changed"), "{}", run.out);
+    }
+}
