@@ -101,7 +101,7 @@ impl App {
         views::top_bar::show(ui, &mut scene, state.document.as_ref(), state.view, settings);
         views::status_bar::show(ui, &mut scene, activity, status);
         if let Some(document) = &state.document {
-            views::failed_servers::show(ui, &mut scene, document.catalog.failed_servers());
+            views::failed_servers::show(ui, &mut scene, &document.catalog);
         }
         views::banner::show(ui, &mut scene, &mut state.banner);
         CentralPanel::default().frame(Frame::new().fill(colors(ui).canvas)).show(ui, |ui| {

@@ -22,7 +22,7 @@ pub(super) struct Filled {
 }
 
 pub(super) fn filled_in(server: &ConfiguredServer, transport: &Transport) -> Result<Filled, Failure> {
-    let workspace = server.workspace.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    let workspace = server.workspace.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_else(|| ".".into());
     let mut filler = Filler { server, workspace, values: Vec::new(), missing: IndexSet::new() };
     let transport = filler.transport(transport)?;
     Ok(Filled { transport, values: filler.values, missing: filler.missing })

@@ -32,6 +32,8 @@ fn each_clients_configuration_is_recognised_before_anything_else() {
         json!({"$schema": "https://opencode.ai/config.json", "mcp": {"a": opencode}, "tools": {"write": false}})
             .to_string(),
         json!({"mcp": {"servers": {"a": server}}, "tools": [{"name": "read"}]}).to_string(),
+        json!({"context_servers": {"a": {"command": {"path": "run", "args": ["-v"], "env": {"KEY": "hunter2"}}}}})
+            .to_string(),
         "[mcp_servers.a]\ncommand = 'run'\nargs = ['-v']\nenv = { KEY = 'hunter2' }".to_owned(),
     ] {
         assert_eq!(servers(load(&text)), [Server { name: "a".into(), transport: expected.clone() }], "{text}");

@@ -55,3 +55,13 @@ fn nothing_is_exported_until_the_user_goes_on_without_the_failed_server() {
     window.click("Copy to clipboard");
     assert!(window.copied.as_ref().unwrap().contains("web__search") && !window.shows("The server db failed"));
 }
+
+#[test]
+fn a_mended_configuration_is_tried_again() {
+    let mut window = started();
+    std::fs::write(window.path(".mcp.json"), window.read(".mcp.json").replace(r#""die""#, r#""mirror""#)).unwrap();
+    window.click("Try again");
+    window.click("Start all");
+    window.see("Server db, 1 tool");
+    assert!(!window.shows("The server db failed"));
+}

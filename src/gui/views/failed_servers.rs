@@ -2,17 +2,18 @@
 
 use egui::{Align, Layout, Panel, ScrollArea, Ui};
 
-use crate::FailedServer;
 use crate::gui::mark::Mark;
 use crate::gui::state::action::Action;
 use crate::gui::state::scene::Scene;
 use crate::gui::widgets::controls::{Controls, bar_frame};
 use crate::gui::widgets::theme::colors;
+use crate::{Catalog, FailedServer};
 
 /// Past this the causes scroll, which leaves the window to the tools.
 const MOST_HEIGHT: f32 = 110.0;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, failed_servers: &[FailedServer]) {
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, catalog: &Catalog) {
+    let failed_servers = catalog.failed_servers();
     if failed_servers.is_empty() {
         return;
     }
@@ -22,6 +23,11 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, failed_servers: &[FailedServer])
             let label = if failed_servers.len() == 1 { "Go on without it" } else { "Go on without them" };
             if ui.button(label).on_hover_text("Until then nothing is exported, as tools are missing").clicked() {
                 scene.ask(Action::GoOnWithoutFailedServers);
+            }
+            if let [configuration] = catalog.paths()
+                && ui.button("Try again…").on_hover_text("Read the configuration again, and pick its servers").clicked()
+            {
+                scene.ask(Action::OpenFiles(vec![configuration.clone()]));
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| causes(ui, failed_servers));
         });
