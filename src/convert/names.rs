@@ -66,6 +66,9 @@ impl<'r, 'n> Namer<'r, 'n> {
 
     /// `original` in the characters that are allowed.
     fn stem(&self, original: &str) -> String {
+        if self.takes(original) {
+            return original.to_owned();
+        }
         let mut stem = String::new();
         for c in original.chars() {
             let other_case = if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
@@ -109,7 +112,10 @@ impl<'r, 'n> Namer<'r, 'n> {
         };
         // A short limit cuts the suffix too, at the end that changes least.
         let kept = most.saturating_sub(suffix.len()).max(1);
-        let mut name: String = stem.chars().take(kept).collect();
+        let mut name = stem;
+        if let Some((end, _)) = name.char_indices().nth(kept) {
+            name.truncate(end);
+        }
         let room = most.saturating_sub(name.chars().count());
         if suffix.starts_with('_') {
             name + &suffix[suffix.len().saturating_sub(room)..]

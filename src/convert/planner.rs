@@ -18,8 +18,11 @@ fn is_marked(property: &Member<'_>) -> bool {
 
 /// Whether a value of `schema` can hold a marked property, references aside.
 fn holds_marks(schema: Json<'_>) -> bool {
-    let inside = |member: &Member| walk::children(member).into_iter().any(holds_marks);
-    schema.properties().iter().any(is_marked) || schema.among(walk::HOLDS_SCHEMAS - DEFINITIONS).any(inside)
+    let mut found = schema.properties().iter().any(is_marked);
+    for member in schema.among(walk::HOLDS_SCHEMAS - DEFINITIONS) {
+        walk::each_child(member, |_, child| found = found || holds_marks(child));
+    }
+    found
 }
 
 impl Converted<'_> {

@@ -1,6 +1,6 @@
 //! Writes trees out through serde_json, with numbers as they were written.
 
-use std::{fmt, io};
+use std::fmt;
 
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::{Value, value::RawValue};
@@ -49,9 +49,28 @@ impl Json<'_> {
 
     /// Like [`size`](Self::size), but `None` past `most`, where it stops. Shared parts can make a value vast.
     pub fn size_within(self, most: usize) -> Option<usize> {
-        let mut counter = Counter { bytes: 0, most };
-        serde_json::to_writer(&mut counter, &self).ok()?;
-        Some(counter.bytes)
+        Some(most - self.room_left(most)?)
+    }
+
+    /// What is left of `room` once this is written. Limits on bytes ask this of every declaration, so nothing is written.
+    fn room_left(self, room: usize) -> Option<usize> {
+        let punctuation = |parts: usize| "[]".len() + parts.saturating_sub(1);
+        match self.kind {
+            Kind::Null | Kind::Bool(true) => room.checked_sub("true".len()),
+            Kind::Bool(false) => room.checked_sub("false".len()),
+            Kind::Number(digits) => room.checked_sub(digits.len()),
+            Kind::String(text) => room.checked_sub(quoted_size(text)),
+            Kind::Array(items) => {
+                items.iter().try_fold(room.checked_sub(punctuation(items.len()))?, |room, item| item.room_left(room))
+            }
+            Kind::Object(members) => {
+                let mut room = room.checked_sub(punctuation(members.len()))?;
+                for member in members {
+                    room = member.value.room_left(room.checked_sub(quoted_size(member.key) + ":".len())?)?;
+                }
+                Some(room)
+            }
+        }
     }
 
     /// Compact JSON, cut to about `most` characters.
@@ -65,22 +84,34 @@ impl Json<'_> {
     }
 }
 
-/// A writer that only counts, and fails past `most`.
-struct Counter {
-    bytes: usize,
-    most: usize,
+/// Bytes of `text` as a JSON string.
+fn quoted_size(text: &str) -> usize {
+    let is_escaped = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
+    // Without an early exit, the compiler tests many bytes at once.
+    if !text.bytes().fold(false, |found, byte| found | is_escaped(byte)) {
+        return text.len() + 2;
+    }
+    let written = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | b'\x08' | b'\x0c' => r"\n".len(),
+        ..b' ' => r"\u0000".len(),
+        _ => 1,
+    };
+    text.bytes().map(written).sum::<usize>() + 2
 }
 
-impl io::Write for Counter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bytes += bytes.len();
-        if self.bytes > self.most {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(bytes.len())
-    }
+#[cfg(test)]
+mod tests {
+    use bumpalo::Bump;
+    use serde_json::json;
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    use super::Json;
+
+    #[test]
+    fn a_size_is_that_of_the_written_text() {
+        let text: String = ('\0'..='\u{100}').collect();
+        let value = json!({&text: [text, [], {}, [null], true, false, -1.5e30], "": {"a": "é"}});
+        let (arena, bytes) = (Bump::new(), value.to_string().len());
+        let tree = Json::from_value(&arena, &value);
+        assert_eq!((tree.size_within(bytes), tree.size_within(bytes - 1)), (Some(bytes), None));
     }
 }

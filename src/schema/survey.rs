@@ -46,6 +46,8 @@ pub(crate) struct Site<'a> {
     pub place: Place,
     /// What its `type` names, if it has one.
     pub types: Option<Types>,
+    /// Whether its `type` is one name in lower case, and not `null`. No target minds that.
+    has_plain_type: bool,
 }
 
 impl<'a> Site<'a> {
@@ -53,12 +55,16 @@ impl<'a> Site<'a> {
     pub const VALUED: Keywords =
         enum_set!(NUMBER | COUNTS | Pattern | PatternProperties | PropertyNames | Required | Properties | Items);
 
+    #[inline]
     pub fn new(schema: Json<'a>, place: Place) -> Self {
-        let mut site = Self { schema, keywords: Keywords::empty(), place, types: None };
+        let mut site = Self { schema, keywords: Keywords::empty(), place, types: None, has_plain_type: false };
         for member in schema.members() {
             site.keywords.insert(member.keyword);
             if member.keyword == Type {
                 site.types = Some(Types::listed(member.value));
+                let is_lower_case = |name: &str| name.as_bytes().first().is_some_and(u8::is_ascii_lowercase);
+                site.has_plain_type =
+                    member.value.as_str().is_some_and(is_lower_case) && site.types != Some(Types::NULL);
             }
         }
         site
@@ -81,7 +87,20 @@ impl<'a> Site<'a> {
     }
 
     /// Those of `wanted` that the schema has, by itself or by one of its keywords.
+    #[inline]
     pub fn shapes(&self, wanted: Shapes) -> Shapes {
+        if self.is_plain_scalar() { Shapes::empty() } else { self.find_shapes(wanted) }
+    }
+
+    /// Most schemas are a string, a number or a boolean with annotations, and that has no shape.
+    fn is_plain_scalar(&self) -> bool {
+        self.has_plain_type
+            && self.place != Place::Root
+            && !self.is_typed_as(Types::OBJECT | Types::ARRAY)
+            && !self.has_any(Self::VALUED | LITERALS | AnyOf | Ref)
+    }
+
+    fn find_shapes(&self, wanted: Shapes) -> Shapes {
         let mut found: Shapes = (self.possible_shapes() & wanted).iter().filter(|shape| self.is(*shape)).collect();
         if self.has_any(Self::VALUED) {
             for member in self.schema.among(Self::VALUED) {
@@ -96,8 +115,10 @@ impl<'a> Site<'a> {
         if !self.schema.is_object() {
             return BooleanSchema.into();
         }
-        let mut shapes = if self.has(Type) { OF_TYPE } else { OF_UNTYPED };
+        let mut shapes = Shapes::empty();
         let groups = [
+            (!self.has(Type), OF_UNTYPED),
+            (self.has(Type) && !self.has_plain_type, OF_TYPE),
             (self.place == Place::Root, OF_ROOT),
             (self.is_typed_as(Types::OBJECT), OF_OBJECT),
             (self.is_typed_as(Types::ARRAY), ArrayWithoutItems.into()),

@@ -26,6 +26,7 @@ impl Types {
         [Self::STRING, Self::NUMBER, Self::INTEGER, Self::BOOLEAN, Self::OBJECT, Self::ARRAY, Self::NULL];
 
     /// One of JSON Schema's seven names, in lower or upper case.
+    #[inline]
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "string" | "STRING" => Some(Self::STRING),

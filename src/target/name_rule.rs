@@ -3,17 +3,17 @@
 use super::Claim;
 
 /// The characters that a name may hold at some place.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Characters {
     Any,
-    /// One bit for each ASCII character.
-    Ascii(u128),
+    /// Whether each byte is allowed. Only ASCII can be.
+    Ascii(Box<[bool; 256]>),
 }
 
 impl Characters {
     /// Reads ranges as in `a-zA-Z0-9_-`.
     pub fn from_ranges(ranges: &str) -> Self {
-        let mut set = 0;
+        let mut set = Box::new([false; 256]);
         let mut rest = ranges.as_bytes();
         while let [low, after @ ..] = rest {
             let (high, after) = match after {
@@ -21,17 +21,24 @@ impl Characters {
                 _ => (low, after),
             };
             for byte in (*low..=*high).filter(u8::is_ascii) {
-                set |= 1 << byte;
+                set[usize::from(byte)] = true;
             }
             rest = after;
         }
         Self::Ascii(set)
     }
 
-    pub fn contains(self, c: char) -> bool {
+    pub fn contains(&self, c: char) -> bool {
         match self {
             Self::Any => true,
-            Self::Ascii(set) => c.is_ascii() && set >> c as u32 & 1 == 1,
+            Self::Ascii(set) => c.is_ascii() && set[c as usize],
+        }
+    }
+
+    fn contains_all(&self, text: &str) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Ascii(set) => text.bytes().all(|byte| set[usize::from(byte)]),
         }
     }
 }
@@ -49,7 +56,7 @@ pub(crate) struct NameRule {
 impl NameRule {
     pub fn takes(&self, name: &str) -> bool {
         name.starts_with(|c| self.first.contains(c))
-            && name.chars().all(|c| self.all.contains(c))
+            && self.all.contains_all(name)
             && (name.len() <= self.most_characters || name.chars().count() <= self.most_characters)
             && !self.barred.iter().any(|barred| barred == name)
     }

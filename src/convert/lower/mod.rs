@@ -147,6 +147,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Like [`objects_to`](Self::objects_to), if the node has that shape.
+    #[inline]
     pub fn objects_to_node(&mut self, shape: Shape, node: Node<'a>, place: Place, at: Origin) -> Option<&'a Claim> {
         if self.dialect.minds(shape) && Site::new(node.json(), place).is(shape) {
             self.objects_to(shape, at)

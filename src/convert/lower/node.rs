@@ -159,15 +159,18 @@ impl<'a> Lowering<'a> {
     /// Writes what was set aside as `Page size\n\n{minimum: 1, multipleOf: 5}`.
     pub fn write_description(&self, node: &mut Node<'a>) {
         let Some(first) = node.member(Described) else { return };
-        let said: Vec<_> =
-            node.json().among(Described.into()).map(|one| format!("{}: {}", one.key, one.value)).collect();
-        let text = match node.get(Description).and_then(Json::as_str) {
-            None | Some("") => format!("{{{}}}", said.join(", ")),
-            Some(before) => format!("{before}\n\n{{{}}}", said.join(", ")),
-        };
+        let mut text = bumpalo::collections::String::new_in(self.build.arena);
+        let before = node.get(Description).and_then(Json::as_str).unwrap_or_default();
+        text.push_str(before);
+        let mut lead = if before.is_empty() { "{" } else { "\n\n{" };
+        for one in node.json().among(Described.into()) {
+            text.extend([lead, one.key, ": ", &one.value.to_string()]);
+            lead = ", ";
+        }
+        text.push('}');
         node.remove(Described);
         if !self.dialect.bars_keyword(Description) {
-            node.set(Description, Kind::String(self.build.text(&text)).made(first.at));
+            node.set(Description, Kind::String(text.into_bump_str()).made(first.at));
         }
     }
 }

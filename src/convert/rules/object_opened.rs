@@ -33,7 +33,8 @@ fn note_sibling_keys<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, _: Pl
 
 /// An object that lists no property is a map, which some targets take for an empty one.
 fn say_open<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, place: Place) {
-    if !node.json().properties().is_empty() || !Site::new(node.json(), place).is(Shape::EmptyObject) {
+    let is_minded = lowering.dialect.minds(Shape::EmptyObject) || lowering.dialect.minds(Shape::ImplicitlyOpen);
+    if !is_minded || !node.json().properties().is_empty() || !Site::new(node.json(), place).is(Shape::EmptyObject) {
         return;
     }
     lowering.notes.warn(lowering.dialect.shape(Shape::EmptyObject), node.at, "");
