@@ -197,7 +197,11 @@ impl<'m, 'a> Direction<'m, 'a> {
             None => wide.evaluator().takes(gap.wide, *probe) != Some(true),
         };
         let confirms = |call| matches!(narrow.takes(call), Ok(true)) && matches!(wide.takes(call), Ok(false));
-        narrow.find_witness(&gap.frames, gap.hints.iter().copied().chain(edges).filter(is_blamed), confirms)
+        // A missing name shows in the plainest value, and the probes of a large object are costly.
+        let is_about_required = gap.keyword.is_some_and(|member| member.keyword == Required);
+        let plainest = if is_about_required { narrow.sample(gap.narrow) } else { None };
+        let probes = gap.hints.iter().copied().chain(plainest).chain(edges);
+        narrow.find_witness(&gap.frames, probes.filter(is_blamed), confirms)
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> Meaning<'a> {
         self.sample_as(self.root, self.work.role.root_types(), 0)
     }
 
-    pub(super) fn sample(&self, schema: Json<'a>) -> Option<Json<'a>> {
+    pub fn sample(&self, schema: Json<'a>) -> Option<Json<'a>> {
         self.sample_as(schema, Types::ALL, 0)
     }
 
