@@ -69,7 +69,7 @@ impl Target {
     pub fn and(&self, other: &Self) -> Self {
         let profile = Profile {
             id: format!("{}+{}", self.id(), other.id()),
-            title: format!("{} and {}", self.title(), other.title()),
+            title: format!("{} + {}", self.title(), other.title()),
             provider: self.provider().to_owned(),
             about: format!("What both {} and {} take.", self.title(), other.title()),
             strict: self.profile().strict,

@@ -5,7 +5,7 @@ use crate::schema::{Broken, Link};
 pub(crate) static RULE: Rule = Rule {
     id: "ref-dangling",
     label: "dangling reference",
-    did: "{} leads to no schema in this document",
+    did: "`{}` leads to no schema in this document",
     what: "Rejects a tool with a reference that leads nowhere.",
     why: "The definition was usually lost when the schema was cut out of a larger one. The argument has no known shape.",
     example: Example::Argument("anthropic", r##"{"$ref":"#/$defs/Missing"}"##),

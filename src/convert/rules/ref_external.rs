@@ -5,7 +5,7 @@ use crate::schema::Broken;
 pub(crate) static RULE: Rule = Rule {
     id: "ref-external",
     label: "external reference",
-    did: "{} is in another document, and nothing is ever fetched",
+    did: "`{}` is in another document, and nothing is ever fetched",
     what: "Rejects a tool that refers to another document.",
     why: "No provider fetches it, so the model would not see that part. Copy it into `$defs`.",
     example: Example::Argument("anthropic", r#"{"$ref":"https://example.com/address.json"}"#),

@@ -7,7 +7,7 @@ use crate::target::ReferenceUse;
 pub(crate) static RULE: Rule = Rule {
     id: "ref-recursive",
     label: "recursive reference",
-    did: "{} leads back to itself",
+    did: "`{}` leads back to itself",
     what: "Rejects a recursive tool where the target cannot express recursion, and everywhere if the loop never enters a value.",
     why: "Inlining would not end, and cutting it short changes the meaning. `--unroll N` does that on request.",
     example: Example::Input("gemini", TREE),
