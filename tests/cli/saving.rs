@@ -1,6 +1,9 @@
-//! `-o` never costs the user a file.
+//! `-o` and `--restore-plan` never cost the user a file.
 
 use std::fs::{self, File};
+
+use serde_json::json;
+use toolprism::RestorePlan;
 
 use crate::Scratch;
 
@@ -65,4 +68,41 @@ fn a_link_to_a_file_that_is_not_there_yet_stays_a_link() {
     std::os::unix::fs::symlink("real.json", scratch.0.path().join("link.json")).unwrap();
     assert_eq!(scratch.run("convert a.json --to openai -o link.json").code, 0);
     assert_eq!(scratch.read("real.json").unwrap(), scratch.run("convert a.json --to openai").out);
+}
+
+#[test]
+fn a_saved_plan_restores_as_call_does() {
+    let scratch = Scratch::new();
+    let run = scratch.run("convert tour.json --to openai-strict --rejected skip --restore-plan plan.json");
+    let plan: RestorePlan = serde_json::from_str(&scratch.read("plan.json").unwrap()).unwrap();
+    assert_eq!(plan.tools().len(), run.names().len());
+    let sent = json!({"id": 1, "assignee": null, "label": null});
+    let call = scratch
+        .run(&format!("call tour.json --tool ticket_update --to openai-strict --format json --arguments {sent}"));
+    let tool = plan.tool("ticket_update").unwrap();
+    assert_eq!((tool.name.as_str(), tool.restore(&sent).unwrap()), ("ticket.update", json!({"id": 1})));
+    assert_eq!(call.json()["restored"], json!({"id": 1}));
+}
+
+#[test]
+fn nothing_is_written_where_the_plan_cannot_be() {
+    let scratch = Scratch::new();
+    scratch.write("a.json", TOOL);
+    for (plan, cause) in [
+        ("a.json", "is an input"),
+        ("./out.json", "name one file"),
+        ("-", "takes a file"),
+        ("missing/plan.json", "missing/plan.json"),
+    ] {
+        let run = scratch.run(&format!("convert a.json --to openai -o out.json --restore-plan {plan}"));
+        assert!(run.code == 2 && run.err.contains(cause), "{plan}: {}", run.err);
+        assert_eq!((scratch.read("out.json"), scratch.read("a.json").unwrap().as_str()), (None, TOOL), "{plan}");
+    }
+}
+
+#[test]
+fn a_blocked_export_saves_no_plan() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.run("convert tour.json --to openai-strict --restore-plan plan.json").code, 1);
+    assert_eq!(scratch.read("plan.json"), None);
 }

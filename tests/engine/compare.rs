@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use toolprism::diff::{Outcome, compare, compare_tools};
-use toolprism::{Catalog, Converter, ExportOptions, Targets};
+use toolprism::{Catalog, Converter, ExportOptions, Targets, Verdict};
 
 use crate::oracle::Oracle;
-use crate::{catalog, sample, tool, with_value};
+use crate::{catalog, convert, sample, tool, with_value};
 
 #[test]
 fn verdicts_follow_meaning_and_not_spelling() {
@@ -87,4 +87,25 @@ fn the_tour_and_its_own_conversion_compare_as_check_says() {
             );
         }
     }
+}
+
+#[test]
+fn two_names_in_another_script_are_two_arguments() {
+    let [old, new] = ["城市", "温度"]
+        .map(|name| tool(&json!({"type": "object", "properties": {name: {"type": "string"}}, "required": [name]})));
+    let comparison = &compare(&old, &new, &Targets::default().main())[0];
+    assert_eq!((comparison.verdict, comparison.needs_restore), (Outcome::Drifted, false));
+}
+
+#[test]
+fn a_filler_null_is_told_from_a_real_one_of_the_same_name() {
+    let parent = json!({"type": "object", "properties": {"id": {"type": "string"}}});
+    let properties = json!({"id": {"type": ["string", "null"]}, "parent": parent});
+    let conversion =
+        convert(&json!({"type": "object", "properties": properties, "required": ["id", "parent"]}), "openai-strict");
+    let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
+    assert_eq!(
+        (conversion.verdict(), comparison.verdict, comparison.needs_restore),
+        (Verdict::Exact, Outcome::Exact, true)
+    );
 }

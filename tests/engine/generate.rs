@@ -4,6 +4,7 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Map, Value, json};
+use toolprism::{Target, Targets};
 
 const NAMES: [&str; 3] = ["a", "b", "encrypted"];
 const TYPES: [&str; 7] = ["string", "integer", "number", "boolean", "null", "object", "array"];
@@ -132,4 +133,47 @@ pub fn root() -> impl Strategy<Value = Value> {
     (object(inner()), extra, schema(&[]), schema(&["#/$defs/x"])).prop_map(|(root, extra, x, a)| {
         joined(vec![root, extra, json!({"$defs": {"x": x, "y": {"type": "object", "properties": {"a": a}}}})])
     })
+}
+
+pub fn target() -> impl Strategy<Value = Target> {
+    select(Targets::default().all())
+}
+
+const CLAIMED_KEYWORDS: &str = "type enum const anyOf oneOf allOf not if $ref $defs nullable required properties \
+    additionalProperties patternProperties propertyNames unevaluatedProperties items prefixItems contains minimum \
+    exclusiveMinimum maximum minItems maxItems minLength pattern format default description unknown";
+const CLAIMED_SHAPES: &str = "type-list enum-with-type-list null-type untyped untyped-enum boolean-schema \
+    misplaced-keyword array-without-items object-without-properties empty-object open-object implicitly-open \
+    optional-property undeclared-required empty-required non-string-enum quoted-enum empty-enum-member \
+    null-enum-member union-annotations union-constraints indirect-branch ref-annotations ref-constraints \
+    ref-outside-definitions recursion root-union root-condition root-extras pattern-lookaround pattern-unanchored";
+
+/// Lines of a profile that claim something about a few of the subjects.
+fn claims(subjects: &'static str) -> impl Strategy<Value = String> {
+    let standing = select(vec!["refused", "refused", "dropped", "precaution", "at-risk", "accepted"]);
+    btree_map(select(subjects.split_whitespace().collect::<Vec<_>>()), standing, 0..4)
+        .prop_map(|claims| claims.iter().map(|(subject, standing)| format!("{subject:?} = {standing:?}\n")).collect())
+}
+
+/// A built-in profile with a few other claims, which may well contradict each other.
+pub fn profile() -> impl Strategy<Value = String> {
+    (target(), claims(CLAIMED_KEYWORDS), claims(CLAIMED_SHAPES)).prop_map(|(base, keywords, shapes)| {
+        format!("format = 1\nid = 'mine'\nextends = '{}'\n[keywords]\n{keywords}[shapes]\n{shapes}", base.id())
+    })
+}
+
+/// A built-in profile, mostly with other rules for names.
+pub fn profile_of_names() -> impl Strategy<Value = String> {
+    let rule = (select(vec!["a-z", "A-Z", "a-z0-9_", "a-zA-Z0-9_.-", "0-9"]), select(vec![3, 8, 64]))
+        .prop_map(|(characters, length)| format!("characters = '{characters}'\nlength = {length}\n"));
+    let rules = rule.prop_map(|rule| format!("[[tool-names]]\n{rule}[[argument-names]]\n{rule}"));
+    (target(), prop_oneof![2 => rules, 1 => Just(String::new())])
+        .prop_map(|(base, rules)| format!("format = 1\nid = 'mine'\nextends = '{}'\n{rules}", base.id()))
+}
+
+/// Names that are often refused, and often the same once they are cleaned or cut.
+pub fn name() -> impl Strategy<Value = String> {
+    let long = "long".repeat(20);
+    vec(select(["a", "A", "_", ".", " ", "2", "_2", "城", &long].map(str::to_owned).to_vec()), 1..4)
+        .prop_map(|parts| parts.concat())
 }

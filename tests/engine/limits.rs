@@ -1,7 +1,7 @@
 //! Work is bounded, and requests are checked as a whole.
 
 use serde_json::{Value, json};
-use toolprism::diff::compare_tools;
+use toolprism::diff::{Outcome, compare_tools};
 use toolprism::{Converter, Effect, ExportOptions, Limits, Options, Target, Targets, Verdict};
 
 use crate::{catalog, convert, convert_with, rules, tool, with_value};
@@ -67,9 +67,82 @@ fn hostile_schemas_end_on_every_target_without_overflow() {
         assert_ne!(convert(&schema, "anthropic").try_call(&json!([])).fits_tool, Some(true));
         assert_ne!(
             compare_tools(&input.tools()[0], &tool(&with_value(json!({"const": 1}))).tools()[0]).verdict,
-            toolprism::diff::Outcome::Exact
+            Outcome::Exact
         );
     }
+}
+
+/// The smallest call has 500^4 numbers.
+fn nested_arrays(factor: u32) -> Value {
+    let array = |items, _| json!({"type": "array", "minItems": 500, "maxItems": 500, "items": items});
+    with_value((0..4).fold(json!({"type": "number", "multipleOf": factor}), array))
+}
+
+#[test]
+fn a_schema_whose_calls_are_all_huge_gets_a_verdict_and_no_witness() {
+    let conversion = convert(&nested_arrays(2), "gemini");
+    let findings = conversion.explained_findings();
+    assert_eq!((conversion.verdict(), findings.len(), &findings[0].witness), (Verdict::Looser, 1, &None));
+    let [old, new] = [2, 3].map(|factor| tool(&nested_arrays(factor)));
+    assert_eq!(compare_tools(&old.tools()[0], &new.tools()[0]).verdict, Outcome::Unknown);
+}
+
+#[test]
+fn validation_that_doubles_with_each_level_is_given_up() {
+    let innermost = json!({"type": "object", "properties": {"a": {"type": "number", "multipleOf": 2}}});
+    let closed = |inner, _| json!({"type": "object", "allOf": [inner], "unevaluatedProperties": false});
+    let conversion = convert(&with_value((0..25).fold(innermost, closed)), "gemini");
+    assert_eq!(conversion.verdict(), Verdict::Looser);
+    assert!(conversion.explained_findings().iter().all(|finding| finding.witness.is_none()));
+    assert_eq!(conversion.try_call(&json!({"value": {"a": 2}})).fits_tool, None);
+}
+
+/// A schema that grows in one dimension, and takes more calls the larger it is.
+fn wide(shape: &str, count: usize) -> Value {
+    let branch = |n| {
+        let properties = json!({"kind": {"const": format!("k{n}")}, format!("f{n}"): {"type": "string"}});
+        json!({"type": "object", "properties": properties, "required": ["kind"]})
+    };
+    with_value(match shape {
+        "tagged" => json!({"oneOf": (0..count).map(branch).collect::<Value>()}),
+        "constants" => json!({"oneOf": (0..count).map(|n| json!({"const": format!("v{n}")})).collect::<Value>()}),
+        "strings" => json!({"type": "string", "enum": (0..count).map(|n| format!("v{n}")).collect::<Value>()}),
+        _ => json!({"type": "integer", "enum": (0..count).collect::<Value>()}),
+    })
+}
+
+#[test]
+fn one_more_of_thousands_of_choices_is_found_within_the_budget() {
+    for shape in ["tagged", "constants", "strings", "integers"] {
+        let [old, new] = [2000, 2001].map(|count| tool(&wide(shape, count)));
+        assert_eq!(compare_tools(&old.tools()[0], &new.tools()[0]).verdict, Outcome::Looser, "{shape}");
+    }
+}
+
+#[test]
+fn one_more_of_thousands_of_required_names_is_found_within_the_budget() {
+    let [old, new] = [20_000, 20_001].map(|count| {
+        let required: Value = (0..count).map(|n| format!("p{n}")).collect();
+        tool(&json!({"type": "object", "properties": {"a": {"type": "string"}}, "required": required}))
+    });
+    assert_eq!(compare_tools(&old.tools()[0], &new.tools()[0]).verdict, Outcome::Tighter);
+}
+
+#[test]
+fn a_wide_union_is_converted_for_strict_mode_without_multiplying() {
+    let schema = wide("tagged", 2000);
+    let conversion = convert(&schema, "openai-strict");
+    assert!(conversion.schema().unwrap().to_string().len() < 2 * schema.to_string().len());
+    assert_eq!(conversion.explained_findings().len(), conversion.findings().len());
+    let call = json!({"value": {"kind": "k1999", "f1999": null}});
+    assert_eq!(conversion.restore(&call), Ok(json!({"value": {"kind": "k1999"}})));
+}
+
+#[test]
+fn only_the_first_hundred_findings_of_a_tool_get_a_witness() {
+    let properties: Value = (0..150).map(|n| (format!("p{n}"), json!({"type": "number", "multipleOf": 2}))).collect();
+    let findings = convert(&json!({"type": "object", "properties": properties}), "gemini").explained_findings();
+    assert_eq!((findings.len(), findings.iter().filter(|finding| finding.witness.is_some()).count()), (150, 100));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod oracle;
 mod pairing;
 mod profiles;
 mod promises;
+mod restoring;
 mod rules;
 mod secrets;
 mod whole;

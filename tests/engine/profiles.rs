@@ -1,9 +1,11 @@
 //! Built-in profiles, and those that users write.
 
-use serde_json::json;
-use toolprism::{AsIs, Converter, Target, Targets, Verdict};
+use std::collections::HashSet;
 
-use crate::{convert, rules, tool, with_value};
+use serde_json::{Value, json};
+use toolprism::{AsIs, Catalog, Conversion, Converter, Effect, ExportOptions, Target, Targets, Verdict};
+
+use crate::{convert, rules, sample, tool, with_value};
 
 /// Format 1 as users have stored it. It must open unchanged in every later release.
 const STORED: &str = r#"format = 1
@@ -76,4 +78,95 @@ fn what_a_host_drops_is_converted_and_what_it_ignores_is_only_said() {
         (ignored.as_is(), ignored.verdict(), rules(&ignored)),
         (AsIs::Accepted, Verdict::Exact, vec!["not-enforced"])
     );
+}
+
+/// A profile that extends `base` with these lines.
+fn extending(base: &str, lines: &str) -> Target {
+    Targets::default().add("mine.toml", &format!("format = 1\nid = 'mine'\nextends = '{base}'\n{lines}")).unwrap()
+}
+
+fn convert_on(target: &Target, schema: &Value) -> Conversion {
+    Converter::new(&tool(schema), target).convert(0).unwrap()
+}
+
+#[test]
+fn claims_that_leave_no_way_reject_the_tool_and_are_both_named() {
+    let conflicts = [
+        extending("openai-strict", "[keywords]\nadditionalProperties = 'refused'"),
+        extending("vertex", "[keywords]\nnullable = 'precaution'"),
+        Target::named("openai-strict+gemini").unwrap(),
+    ];
+    let messages = conflicts.map(|target| {
+        let findings = convert_on(&target, &with_value(json!({"type": ["string", "null"]}))).findings();
+        let cause = findings.into_iter().find(|finding| finding.effect == Effect::Rejected).unwrap();
+        assert_eq!(cause.rule.id, "claims-conflict");
+        cause.message
+    });
+    let closing = ["an object without `additionalProperties: false`", "also refuses `additionalProperties`"];
+    for (message, claims) in messages.iter().zip([closing, ["the type `null`", "`nullable`"], closing]) {
+        assert!(claims.iter().all(|claim| message.contains(claim)), "{message}");
+    }
+}
+
+#[test]
+fn filler_nulls_are_removed_inside_a_map() {
+    let target = extending("openai", "[shapes]\noptional-property = 'refused'");
+    let entry = json!({"type": "object", "properties": {"x": {"type": "string"}}});
+    let conversion = convert_on(&target, &with_value(json!({"type": "object", "additionalProperties": entry})));
+    assert_eq!(conversion.restore(&json!({"value": {"k": {"x": null}}})), Ok(json!({"value": {"k": {}}})));
+}
+
+#[test]
+fn every_envelope_loads_again_with_its_schemas() {
+    let mut targets = Targets::default().all();
+    targets.push(extending("openai", "[wire]\nlist = ['tools']\nschema = ['schema']"));
+    let options = ExportOptions { skip_rejected: true, ..ExportOptions::default() };
+    for target in targets {
+        let export = Converter::new(&sample("tour.json"), &target).export(&options).unwrap();
+        let loaded = Catalog::from_bytes("sent", &export.json).unwrap();
+        assert_eq!(loaded.tools().len(), export.written.len(), "{target:?}");
+        for (tool, conversion) in loaded.tools().iter().zip(&export.written) {
+            let schema = if rules(conversion).contains(&"schema-omitted") { None } else { conversion.schema() };
+            assert_eq!((tool.name(), tool.schema()), (conversion.name(), schema), "{target:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_sibling_or_counterpart_is_a_warning() {
+    let target = extending("openai", "siblings = ['nonsense']\ncounterpart = 'rubbish'");
+    assert_eq!(target.warnings(), ["mine.toml:4: unknown target `nonsense`", "mine.toml:5: unknown target `rubbish`"]);
+}
+
+#[test]
+fn a_new_name_holds_only_what_the_profile_allows() {
+    let tools =
+        crate::catalog(&["t", "t_1", "t_2", "T"].iter().map(|name| json!({"name": name, "inputSchema": {}})).collect());
+    let converter = Converter::new(&tools, &extending("openai", "[[tool-names]]\ncharacters = 'a-z'"));
+    let names: HashSet<_> = converter.conversions().map(|conversion| conversion.name().to_owned()).collect();
+    assert!(names.len() == 4 && names.iter().all(|name| name.chars().all(|c| c.is_ascii_lowercase())), "{names:?}");
+}
+
+#[test]
+fn an_enum_of_mixed_types_is_sent_where_unions_are_not_taken() {
+    let conversion = convert(&with_value(json!({"enum": ["auto", 1, true]})), "antigravity-claude");
+    let sent = conversion.schema().unwrap();
+    assert_eq!(conversion.verdict(), Verdict::Looser, "{sent}");
+    assert!(sent["properties"]["value"]["description"].as_str().unwrap().contains("auto"), "{sent}");
+}
+
+/// Users start from `targets --show`, so they hold copies of what the first release printed.
+#[test]
+fn profiles_that_the_first_release_printed_open_whole() {
+    let tour = sample("tour.json");
+    let mut outcomes = String::new();
+    for id in ["gemini", "anthropic-strict", "openai-strict"] {
+        let path = format!("{}/tests/engine/profiles-0.1.0/{id}.toml", env!("CARGO_MANIFEST_DIR"));
+        let stored = Targets::default().add_file(path.as_ref()).unwrap();
+        assert_eq!(stored.warnings(), [""; 0], "{id}");
+        for one in Converter::new(&tour, &stored).conversions() {
+            outcomes += &format!("{id} {}: {}, {}\n", one.tool().name(), one.as_is(), one.verdict());
+        }
+    }
+    insta::assert_snapshot!(outcomes);
 }

@@ -1,13 +1,15 @@
-//! The promises of a conversion, over generated schemas and calls, on every target.
+//! The promises of a conversion, over generated schemas and calls, on every target and on generated ones.
 //!
 //! Runs are seeded. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` search further.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestCaseResult};
 use serde_json::{Value, json};
 use toolprism::diff::{Outcome, compare_tools};
-use toolprism::{AsIs, Conversion, Converter, Effect, Options, Targets, Verdict};
+use toolprism::{
+    AsIs, Catalog, Conversion, Converter, Effect, ExportOptions, Options, RestorePlan, Target, Targets, Verdict,
+};
 
 use crate::oracle::Oracle;
 use crate::{catalog, generate, tool};
@@ -24,12 +26,14 @@ fn options() -> impl Strategy<Value = Options> {
     prop_oneof![4 => Just(Options::default()), 1 => Just(Options { cautious: true, ..Options::default() }), 1 => Just(ways_out)]
 }
 
+/// The conversions that give a declaration, on every built-in target.
 fn declared(schema: &Value, options: &Options) -> Vec<Conversion> {
+    declared_on(&Targets::default().all(), schema, options)
+}
+
+fn declared_on(targets: &[Target], schema: &Value, options: &Options) -> Vec<Conversion> {
     let input = tool(schema);
-    let all = Targets::default()
-        .all()
-        .into_iter()
-        .filter_map(|target| Converter::with_options(&input, &target, options).convert(0));
+    let all = targets.iter().filter_map(|target| Converter::with_options(&input, target, options).convert(0));
     all.filter(|conversion| conversion.verdict() != Verdict::Rejected).collect()
 }
 
@@ -43,17 +47,66 @@ fn arrives(conversion: &Conversion, declaration: &Oracle, call: &Value) -> Optio
     declaration.takes(&sent).then(|| conversion.restore(&sent).unwrap())
 }
 
+fn converted_again(first: &Conversion, options: &Options) -> Conversion {
+    let sent = catalog(&json!([first.declaration().unwrap()]));
+    Converter::with_options(&sent, first.target(), options).convert(0).unwrap()
+}
+
+fn passes_its_own_check(first: &Conversion, options: &Options) -> TestCaseResult {
+    let second = converted_again(first, options);
+    let context = || format!("{}: {:?}", story(first), second.findings());
+    prop_assert_ne!(second.as_is(), AsIs::Refused, "{}", context());
+    prop_assert_ne!(second.verdict(), Verdict::Rejected, "{}", context());
+    Ok(())
+}
+
+fn converts_to_itself(first: &Conversion, options: &Options) -> TestCaseResult {
+    let second = converted_again(first, options);
+    let text = |conversion: &Conversion| conversion.declaration().map(|declaration| declaration.to_string());
+    prop_assert_eq!(text(&second), text(first), "{}", story(first));
+    prop_assert_eq!(second.verdict(), Verdict::Exact, "{}", story(first));
+    Ok(())
+}
+
+fn admits_every_disagreement(conversion: &Conversion, input: &Oracle, calls: &[Value]) -> TestCaseResult {
+    let (declaration, verdict) = (Oracle::new(&conversion.schema().unwrap()), conversion.verdict());
+    for call in calls {
+        let Some(valid) = input.takes_regardless(call) else { continue };
+        if declaration.takes_regardless(&conversion.as_sent(call)).is_none() {
+            continue;
+        }
+        let arrived = arrives(conversion, &declaration, call);
+        let context = || format!("{} on {call}", story(conversion));
+        if valid && !matches!(verdict, Verdict::Tighter | Verdict::Drifted) {
+            prop_assert!(arrived.is_some(), "lost: {}", context());
+            prop_assert!(arrived.as_ref() == Some(call) || has_null(call), "restored as {:?}: {}", arrived, context());
+        }
+        if !valid && !matches!(verdict, Verdict::Looser | Verdict::Drifted) {
+            prop_assert!(arrived.as_ref() != Some(call), "let in: {}", context());
+        }
+    }
+    Ok(())
+}
+
+/// A conversion on one line, for the message of a failure.
+fn story(conversion: &Conversion) -> String {
+    let (input, output) = (conversion.tool().schema().unwrap(), conversion.schema().unwrap());
+    format!("{} is {}: {input} -> {output}", conversion.target().id(), conversion.verdict())
+}
+
+/// The schema or call with the name `b` spelled so that many targets refuse it.
+fn with_refused_name(value: &Value) -> Value {
+    serde_json::from_str(&value.to_string().replace(r#""b""#, r#""b[]""#)).unwrap()
+}
+
 proptest! {
     #![proptest_config(config(150))]
 
     #[test]
     fn a_declaration_passes_its_own_check_and_converts_to_itself(schema in generate::root(), options in options()) {
-        for first in declared(&schema, &options) {
-            let (id, declaration) = (first.target().id(), first.declaration().unwrap());
-            let second = Converter::with_options(&catalog(&json!([declaration])), first.target(), &options).convert(0).unwrap();
-            prop_assert_ne!(second.as_is(), AsIs::Refused, "{}: {} -> {}", id, schema, declaration);
-            prop_assert_eq!(second.declaration().map(|again| again.to_string()), Some(declaration.to_string()), "{}: {}", id, schema);
-            prop_assert_eq!(second.verdict(), Verdict::Exact, "{}: {} -> {}", id, schema, declaration);
+        for conversion in declared(&schema, &options) {
+            passes_its_own_check(&conversion, &options)?;
+            converts_to_itself(&conversion, &options)?;
         }
     }
 
@@ -61,23 +114,52 @@ proptest! {
     fn a_verdict_admits_every_disagreement(schema in generate::root(), options in options(), calls in vec(generate::call(), 120)) {
         let input = Oracle::new(&schema);
         for conversion in declared(&schema, &options) {
-            let sent = conversion.schema().unwrap();
-            let (declaration, verdict) = (Oracle::new(&sent), conversion.verdict());
-            for call in &calls {
-                let Some(valid) = input.takes_regardless(call) else { continue };
-                if declaration.takes_regardless(&conversion.as_sent(call)).is_none() {
-                    continue;
-                }
-                let arrived = arrives(&conversion, &declaration, call);
-                let context = || format!("{} is {verdict}: {schema} -> {sent} on {call}", conversion.target().id());
-                if valid && !matches!(verdict, Verdict::Tighter | Verdict::Drifted) {
-                    prop_assert!(arrived.is_some(), "lost: {}", context());
-                    prop_assert!(arrived.as_ref() == Some(call) || has_null(call), "restored as {:?}: {}", arrived, context());
-                }
-                if !valid && !matches!(verdict, Verdict::Looser | Verdict::Drifted) {
-                    prop_assert!(arrived.as_ref() != Some(call), "let in: {}", context());
-                }
+            admits_every_disagreement(&conversion, &input, &calls)?;
+        }
+    }
+
+    #[test]
+    fn a_users_profile_keeps_the_promises(schema in generate::root(), profile in generate::profile(), options in options(), calls in vec(generate::call(), 60)) {
+        let target = Targets::default().add("mine.toml", &profile).unwrap();
+        for conversion in declared_on(&[target], &schema, &options) {
+            passes_its_own_check(&conversion, &options)?;
+            admits_every_disagreement(&conversion, &Oracle::new(&schema), &calls)?;
+        }
+    }
+
+    #[test]
+    fn an_intersection_keeps_the_promises_of_both(schema in generate::root(), first in generate::target(), second in generate::target(), calls in vec(generate::call(), 60)) {
+        let options = Options::default();
+        for conversion in declared_on(&[first.and(&second)], &schema, &options) {
+            passes_its_own_check(&conversion, &options)?;
+            admits_every_disagreement(&conversion, &Oracle::new(&schema), &calls)?;
+            for member in [&first, &second] {
+                let alone = Converter::new(&tool(&conversion.schema().unwrap()), member).convert(0).unwrap();
+                prop_assert_ne!(alone.as_is(), AsIs::Refused, "{:?} refuses {}: {:?}", member, story(&conversion), alone.findings());
             }
+        }
+    }
+
+    #[test]
+    fn new_names_pass_the_check_and_lead_back(names in vec(generate::name(), 1..6), profile in generate::profile_of_names()) {
+        let arguments: Value = names.iter().enumerate().map(|(number, name)| (name, json!(number))).collect();
+        let properties: Value = names.iter().map(|name| (name, json!({"type": "integer"}))).collect();
+        let schema = json!({"type": "object", "properties": properties});
+        let tools = catalog(&names.iter().map(|name| json!({"name": name, "description": "A tool.", "inputSchema": schema})).collect());
+        let target = Targets::default().add("mine.toml", &profile).unwrap();
+        let converter = Converter::new(&tools, &target);
+        let export = converter.export(&ExportOptions { allow_over_limit: true, ..ExportOptions::default() }).unwrap();
+        let sent = Catalog::from_bytes("sent", &export.json).unwrap();
+        for again in Converter::new(&sent, &target).conversions() {
+            prop_assert_ne!(again.as_is(), AsIs::Refused, "{:?}", again.findings());
+            prop_assert!(!again.needs_restore(), "{:?}", again.findings());
+        }
+        for conversion in &export.written {
+            let as_sent = conversion.as_sent(&arguments);
+            let declared = conversion.schema().unwrap();
+            prop_assert!(as_sent.as_object().unwrap().keys().all(|key| declared["properties"].get(key).is_some()));
+            let call = converter.restore(conversion.name(), &as_sent).unwrap();
+            prop_assert_eq!((call.tool.name(), &call.arguments), (names[conversion.index()].as_str(), &arguments));
         }
     }
 
@@ -86,7 +168,7 @@ proptest! {
         for conversion in declared(&schema, &Options::default()) {
             let on_schema = |finding: &toolprism::Finding| !finding.rule.only_warns() && finding.rule.id != "strict-set";
             let (sent, written) = (conversion.schema().unwrap().to_string(), schema.to_string());
-let changed = sent != written;
+            let changed = sent != written;
             prop_assert_eq!(changed, conversion.findings().iter().any(on_schema), "{}: {} -> {:?}", conversion.target().id(), schema, conversion.schema());
             prop_assert_eq!(conversion.tool().schema().unwrap().to_string(), schema.to_string());
             prop_assert!(conversion.findings().iter().all(|finding| schema.pointer(&finding.pointer).is_some()));
@@ -97,6 +179,46 @@ let changed = sent != written;
 
 proptest! {
     #![proptest_config(config(60))]
+
+    #[test]
+    fn a_renamed_argument_keeps_the_promises(schema in generate::root(), calls in vec(generate::call(), 60)) {
+        let (schema, options) = (with_refused_name(&schema), Options::default());
+        let calls: Vec<_> = calls.iter().map(with_refused_name).collect();
+        let input = Oracle::new(&schema);
+        for conversion in declared(&schema, &options).iter().filter(|one| !one.renamed_arguments().is_empty()) {
+            passes_its_own_check(conversion, &options)?;
+            admits_every_disagreement(conversion, &input, &calls)?;
+        }
+    }
+
+    #[test]
+    fn a_stored_plan_restores_as_the_conversion_does(schema in generate::root(), options in options(), calls in vec(generate::call(), 30)) {
+        let tools = tool(&with_refused_name(&schema));
+        for id in ["openai-strict", "anthropic-strict", "deepseek-strict"] {
+            let converter = Converter::with_options(&tools, &Target::named(id).unwrap(), &options);
+            let Ok(export) = converter.export(&ExportOptions::default()) else { continue };
+            let stored: RestorePlan = serde_json::from_str(&serde_json::to_string(&export.restore_plan()).unwrap()).unwrap();
+            prop_assert_eq!(&stored, &export.restore_plan());
+            for call in &calls {
+                let conversion = &export.written[0];
+                let sent = conversion.as_sent(&with_refused_name(call));
+                prop_assert_eq!(stored.tool("tool").unwrap().restore(&sent), conversion.restore(&sent));
+            }
+        }
+    }
+
+    /// `check` may admit a change that never shows, and `diff` may not know. Neither may show what the other rules out.
+    #[test]
+    fn comparing_with_an_export_shows_no_change_that_its_verdict_hides(schema in generate::root()) {
+        for conversion in declared(&with_refused_name(&schema), &Options::default()) {
+            let sent = catalog(&json!([conversion.declaration().unwrap()]));
+            let comparison = compare_tools(conversion.tool(), &sent.tools()[0]);
+            for effect in comparison.findings.iter().filter_map(|finding| finding.effect) {
+                let is_admitted = [Verdict::from(effect), Verdict::Drifted].contains(&conversion.verdict());
+                prop_assert!(effect == Effect::None || is_admitted, "{}: {:?}", story(&conversion), comparison.findings);
+            }
+        }
+    }
 
     #[test]
     fn a_witness_shows_what_its_finding_says(schema in generate::root()) {
