@@ -51,6 +51,15 @@ impl Interrupt {
         Self(cancelled.clone())
     }
 
+    /// Drops the guard. After a signal it never returns, so that nothing is written while the program ends.
+    pub fn finish(self) {
+        let cancelled = self.0.clone();
+        drop(self);
+        while cancelled.load(Ordering::SeqCst) {
+            std::thread::park();
+        }
+    }
+
     /// Cancels every open connection, and waits a moment for its server to be gone.
     pub fn end_servers() {
         let connections = locked(&CONNECTIONS);

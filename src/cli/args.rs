@@ -290,7 +290,10 @@ pub struct CaptureArgs {
     /// Write this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// Give up after this long
+    /// Stop listening after this long; by default never, or after 120 with a command
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<u32>,
+    /// Run this client against the listener, such as: claude -p hi
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<String>,
 }

@@ -78,9 +78,20 @@ fn between_documents(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
         let is_chosen = |tool: &Tool| args.tool.iter().any(|name| tool.is_called(name));
         comparisons.retain(|comparison| documents.tools(comparison).any(is_chosen));
     }
+    let (folded, comparisons): (Vec<_>, Vec<_>) = comparisons.into_iter().partition(|one| one.client.is_some());
     match args.format {
-        Plain::Json => print_json(&json!({"tools": comparisons})),
-        Plain::Text => print_styled(|out| write_comparisons(&comparisons, documents, out)),
+        Plain::Json => {
+            let client_tools: Vec<_> =
+                folded.iter().map(|one| json!({"name": one.name, "client": one.client})).collect();
+            print_json(&json!({"tools": comparisons, "client_tools": client_tools}))
+        }
+        Plain::Text => print_styled(|out| {
+            write_comparisons(&comparisons, documents, out)?;
+            for line in diff::folded_lines(&folded) {
+                writeln!(out, "{}", paint(style::QUIET, line))?;
+            }
+            Ok(())
+        }),
     }?;
     Ok(Outcome::failed_if(comparisons.iter().any(|comparison| comparison.verdict != diff::Outcome::Exact)))
 }

@@ -1,20 +1,19 @@
-//! The ways in: files, standard input, live servers and a captured request.
+//! The ways in: files, standard input and live servers.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::args::{CaptureArgs, Input};
-use super::output::write_json;
-use super::{Outcome, servers, style};
+use super::args::Input;
+use super::{servers, style};
 use crate::interrupt::Interrupt;
-use crate::live::{Capture, list_servers, list_tools};
+use crate::live::{list_servers, list_tools};
 use crate::load::STANDARD_INPUT;
 use crate::text::{counted, printable, suggestion};
-use crate::{Catalog, Configuration, Content, Server, save};
+use crate::{Catalog, Configuration, Content, Server};
 
 impl Input {
     pub fn is_empty(&self) -> bool {
@@ -108,36 +107,4 @@ pub fn chosen(catalog: &Catalog, names: &[String]) -> Result<Option<Vec<usize>>>
     }
     let is_chosen = |index: &usize| names.iter().any(|name| catalog.tools()[*index].is_called(name));
     Ok((!names.is_empty()).then(|| (0..catalog.tools().len()).filter(is_chosen).collect()))
-}
-
-pub fn capture(args: &CaptureArgs, profiles: &[PathBuf]) -> Result<Outcome> {
-    let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    if let Some(output) = output {
-        // A request that was captured for nothing would have to be sent again.
-        save::spare_inputs(output, profiles.iter().map(PathBuf::as_path))?;
-        save::check_writable(output)?;
-    }
-    let capture = Capture::start(args.port)?;
-    let advice = format!("set your client's base URL to {} and send one request with tools", capture.base_url());
-    style::say(style::INFO, "listening", &advice);
-    let timeout = args.timeout.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
-    let (text, catalog) = first_with_tools(&capture, timeout)?;
-    style::say(style::GOOD, "captured", &counted(catalog.tools().len(), "tool"));
-    write_json(output, text.as_bytes())
-}
-
-fn first_with_tools(capture: &Capture, timeout: Duration) -> Result<(String, Catalog)> {
-    let started = Instant::now();
-    while let Some(left) = timeout.checked_sub(started.elapsed())
-        && let Some(outcome) = capture.receive(left)
-    {
-        match outcome {
-            Ok(captured) => return Ok(captured),
-            Err(refusal) => style::say(style::CHANGED, "turned away", &refusal.to_string()),
-        }
-    }
-    match capture.unfinished() {
-        0 => bail!("no request with tools came in time"),
-        count => bail!("no request with tools came in time; {} stopped half-way", counted(count, "request")),
-    }
 }

@@ -1,6 +1,7 @@
 //! The command line. It presents what the library works out, and knows nothing of schemas or providers.
 
 mod args;
+mod capture;
 mod check;
 mod convert;
 mod diff;
@@ -76,7 +77,7 @@ fn run(cli: Cli) -> Result<Outcome> {
             let catalog = input.load_available()?;
             Ok(write_json(None, catalog.to_mcp().as_bytes())?.unless_partial(&catalog))
         }
-        Some(Command::Capture(args)) => input::capture(&args, &cli.profile),
+        Some(Command::Capture(args)) => capture::run(&args, &cli.profile),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),
         Some(Command::Completions { shell }) => {

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::calls::{Context, Differences, compare_calls};
 use super::pairing::pair;
+use super::sender::Sender;
 use crate::convert::Converter;
 use crate::json::Origin;
 use crate::load::{Catalog, Tool, ToolKind};
@@ -54,6 +55,9 @@ pub struct Comparison {
     pub findings: Vec<Difference>,
     /// The targets that refuse the new tool as written, and did not refuse the old.
     pub newly_refused: Vec<String>,
+    /// For a tool that a client added to its request for itself, that client. It is no change to the user's tools.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<&'static str>,
     /// Positions in the old and the new catalog.
     #[serde(skip)]
     pub positions: (Option<usize>, Option<usize>),
@@ -89,6 +93,8 @@ fn effect_or_unknown<S: serde::Serializer>(effect: &Option<Effect>, serializer: 
 }
 
 /// Pairs the tools by name and compares each pair, in the old document's order and then the added ones.
+///
+/// A client's own tools pair with none, and are marked by [`Comparison::client`].
 pub fn compare(old: &Catalog, new: &Catalog, targets: &[Target]) -> Vec<Comparison> {
     compare_until(old, new, targets, &AtomicBool::new(false))
 }
@@ -100,7 +106,9 @@ pub(crate) fn compare_until(
     targets: &[Target],
     cancelled: &AtomicBool,
 ) -> Vec<Comparison> {
-    let new_of = pair(old.tools(), new.tools());
+    let old_sender = Sender::of(old, new);
+    let new_sender = Sender::of(new, old);
+    let new_of = pair_among(&Candidates::of(old, &old_sender), &Candidates::of(new, &new_sender));
     let mut pairs: Vec<_> = new_of.iter().enumerate().map(|(at, position)| (Some(at), *position)).collect();
     let paired: FxHashSet<_> = new_of.iter().flatten().collect();
     pairs.extend((0..new.tools().len()).filter(|at| !paired.contains(at)).map(|at| (None, Some(at))));
@@ -113,10 +121,17 @@ pub(crate) fn compare_until(
         }
         let mut comparison = match (before, after) {
             (Some(before), Some(after)) => {
-                compare_in(&old.tools()[before], &new.tools()[after], Context { targets, cancelled })
+                let (original, sent) = (&old.tools()[before], &new.tools()[after]);
+                let trimmed = new_sender.without_own_arguments(sent, original);
+                compare_in(original, trimmed.as_ref().unwrap_or(sent), Context { targets, cancelled })
             }
-            (Some(before), None) => Comparison::new(&old.tools()[before], Outcome::Removed),
-            (None, after) => Comparison::new(&new.tools()[after?], Outcome::Added),
+            (Some(before), None) => Comparison {
+                client: old_sender.owner(before),
+                ..Comparison::new(&old.tools()[before], Outcome::Removed)
+            },
+            (None, after) => {
+                Comparison { client: new_sender.owner(after?), ..Comparison::new(&new.tools()[after?], Outcome::Added) }
+            }
         };
         comparison.positions = (before, after);
         for (old, new) in &converters {
@@ -129,9 +144,58 @@ pub(crate) fn compare_until(
     pairs.into_par_iter().map_init(Bump::new, compare_pair).flatten().collect()
 }
 
+/// The tools of a catalog that may be paired, and where each stands in it.
+struct Candidates<'c> {
+    tools: Vec<&'c Tool>,
+    positions: Vec<usize>,
+    catalog_length: usize,
+    is_from_client: bool,
+}
+
+impl<'c> Candidates<'c> {
+    fn of(catalog: &'c Catalog, sender: &Sender) -> Self {
+        let positions: Vec<_> = (0..catalog.tools().len()).filter(|at| sender.owner(*at).is_none()).collect();
+        Self {
+            tools: positions.iter().map(|at| &catalog.tools()[*at]).collect(),
+            positions,
+            catalog_length: catalog.tools().len(),
+            is_from_client: sender.is_client(),
+        }
+    }
+}
+
+/// For each tool of the old catalog, the position of its new one.
+fn pair_among(old: &Candidates, new: &Candidates) -> Vec<Option<usize>> {
+    let mut new_of = vec![None; old.catalog_length];
+    // `pair` looks for prefixes in its second list.
+    if old.is_from_client && !new.is_from_client {
+        for (position, partner) in new.positions.iter().zip(pair(&new.tools, &old.tools)) {
+            if let Some(partner) = partner {
+                new_of[old.positions[partner]] = Some(*position);
+            }
+        }
+    } else {
+        for (position, partner) in old.positions.iter().zip(pair(&old.tools, &new.tools)) {
+            new_of[*position] = partner.map(|partner| new.positions[partner]);
+        }
+    }
+    new_of
+}
+
 fn is_refused(arena: &mut Bump, converter: &Converter, position: Option<usize>) -> bool {
     arena.reset();
     position.is_some_and(|position| converter.convert_in(arena, position).as_is == AsIs::Refused)
+}
+
+/// One line for each client, such as `21 tools of Claude Code's own, not compared`.
+#[cfg(feature = "cli")]
+pub(crate) fn folded_lines(comparisons: &[Comparison]) -> Vec<String> {
+    let mut counts = indexmap::IndexMap::<&str, usize>::new();
+    for client in comparisons.iter().filter_map(|comparison| comparison.client) {
+        *counts.entry(client).or_default() += 1;
+    }
+    let line = |(client, count)| format!("{} of {client}'s own, not compared", crate::text::counted(count, "tool"));
+    counts.into_iter().map(line).collect()
 }
 
 impl Comparison {
@@ -144,6 +208,7 @@ impl Comparison {
             needs_restore: false,
             findings: Vec::new(),
             newly_refused: Vec::new(),
+            client: None,
             positions: (None, None),
         }
     }

@@ -10,12 +10,11 @@ mod links;
 mod listing;
 mod pairing;
 mod restored;
+mod sender;
 mod tags;
 mod tree;
 
 pub use compare::{Comparison, Difference, Outcome, compare, compare_tools};
-#[cfg(feature = "cli")]
-pub(crate) use tags::Tone;
 pub(crate) use tree::{Row, tree};
 #[cfg(feature = "gui")]
 pub(crate) use {
@@ -25,3 +24,5 @@ pub(crate) use {
     listing::Listing,
     tree::Change,
 };
+#[cfg(feature = "cli")]
+pub(crate) use {compare::folded_lines, sender::only_client_tools, tags::Tone};

@@ -1,8 +1,10 @@
 //! Which tool of one document is which tool of another, when a client has prefixed, cleaned or shortened names.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::load::Tool;
 
@@ -16,10 +18,18 @@ const SHORTEST_HASH: usize = 6;
 const LONGEST_PREFIX: usize = 256;
 
 /// For each old tool, the position of its new one. Surer matches are made first.
-pub(super) fn pair(old: &[Tool], new: &[Tool]) -> Vec<Option<usize>> {
-    let old: Vec<_> = old.iter().map(Names::of).collect();
-    let new: Vec<_> = new.iter().map(Names::of).collect();
+pub(super) fn pair(old: &[&Tool], new: &[&Tool]) -> Vec<Option<usize>> {
+    let may_have_prefix = !new.iter().any(|tool| is_listed_by_server(tool));
+    let old: Vec<_> = old.iter().map(|tool| Names::of(tool)).collect();
+    let new: Vec<_> = new.iter().map(|tool| Names::of(tool)).collect();
     let mut pairs = Pairs { old: &old, new: &new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    if may_have_prefix {
+        pairs.by_name(|old| &old.squeezed_with_server, |new| tails(&new.squeezed).collect());
+    }
+    if may_have_prefix && let Some(prefix) = commonest_prefix(&old, &new) {
+        pairs.by_name(|old| &old.written, |new| new.written_after(prefix).into_iter().collect());
+        pairs.by_name(|old| &old.cleaned, |new| new.cleaned.strip_prefix(prefix).into_iter().collect());
+    }
     pairs.by_name(Names::with_server, |new| vec![new.with_server()]);
     pairs.by_name(|old| &old.written, |new| vec![&new.written]);
     pairs.by_name(|old| &old.cleaned, |new| vec![&new.cleaned]);
@@ -29,6 +39,11 @@ pub(super) fn pair(old: &[Tool], new: &[Tool]) -> Vec<Option<usize>> {
     pairs.new_of
 }
 
+/// No provider takes this key as it stands in a server's list. Bedrock's is inside a wrapper.
+pub(super) fn is_listed_by_server(tool: &Tool) -> bool {
+    tool.definition().entry.get("inputSchema").is_some()
+}
+
 /// What a tool can be recognised by.
 struct Names<'t> {
     written: String,
@@ -36,6 +51,10 @@ struct Names<'t> {
     cleaned: String,
     /// `server__name` for the tool of a running server, as `list` writes a name that servers share.
     qualified: Option<String>,
+    /// Cleaned, with `_` for `__`, as clients put either after a server's name.
+    squeezed: String,
+    /// The same of `qualified`, or empty.
+    squeezed_with_server: String,
     /// Never empty.
     description: Option<&'t str>,
 }
@@ -43,15 +62,46 @@ struct Names<'t> {
 impl<'t> Names<'t> {
     fn of(tool: &'t Tool) -> Self {
         let written = tool.definition().flat_name().into_owned();
-        let cleaned =
-            written.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect();
-        let description = tool.description().filter(|text| !text.is_empty());
-        Self { written, cleaned, qualified: tool.qualified_name(), description }
+        let qualified = tool.qualified_name();
+        let squeeze = |name: &str| clean(name).replace("__", "_");
+        Self {
+            cleaned: clean(&written),
+            squeezed: squeeze(&written),
+            squeezed_with_server: qualified.as_deref().map(squeeze).unwrap_or_default(),
+            written,
+            qualified,
+            description: tool.description().filter(|text| !text.is_empty()),
+        }
     }
 
     fn with_server(&self) -> &str {
         self.qualified.as_deref().unwrap_or(&self.written)
     }
+
+    /// The name as written, after a cleaned prefix.
+    fn written_after(&self, prefix: &str) -> Option<&str> {
+        let (end, _) = self.written.char_indices().nth(prefix.len())?;
+        self.cleaned.starts_with(prefix).then(|| &self.written[end..])
+    }
+}
+
+fn clean(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect()
+}
+
+/// The prefix under which the most old names are found, if those are more than stand as they were.
+///
+/// With it, `git_status` is the tool `status` of the server `git`, even where that has a `git_status` too.
+fn commonest_prefix<'n>(old: &[Names], new: &'n [Names]) -> Option<&'n str> {
+    let old_names: FxHashSet<_> = old.iter().map(|names| names.cleaned.as_str()).collect();
+    let mut counts = IndexMap::<&str, usize>::from([("", 0)]);
+    for name in new.iter().map(|names| names.cleaned.as_str()) {
+        for tail in tails(name).filter(|tail| old_names.contains(tail)) {
+            *counts.entry(&name[..name.len() - tail.len()]).or_default() += 1;
+        }
+    }
+    let (prefix, _) = counts.into_iter().min_by_key(|(prefix, count)| (Reverse(*count), prefix.len()))?;
+    (!prefix.is_empty()).then_some(prefix)
 }
 
 /// `name`, and what follows each prefix that it may have, longest first.
@@ -85,7 +135,7 @@ impl<'n> Pairs<'n> {
     }
 
     /// Gives each free new tool the first free old one whose name is among its guesses.
-    fn by_name(&mut self, name: fn(&'n Names<'n>) -> &'n str, guesses: fn(&'n Names<'n>) -> Vec<&'n str>) {
+    fn by_name(&mut self, name: fn(&'n Names<'n>) -> &'n str, guesses: impl Fn(&'n Names<'n>) -> Vec<&'n str>) {
         let mut free = FxHashMap::<&str, VecDeque<usize>>::default();
         for (old, names) in self.old.iter().enumerate() {
             if self.new_of[old].is_none() {

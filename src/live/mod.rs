@@ -13,5 +13,7 @@ mod stdio;
 mod variables;
 
 pub use capture::{Capture, CaptureError, Refusal};
+#[cfg(feature = "cli")]
+pub(crate) use capture::{Fullest, RunningClient};
 pub use failure::ConnectError;
 pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};

@@ -34,6 +34,8 @@ pub use configuration::{Configuration, ConfiguredServer, VariableSyntax};
 pub use content::Content;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use mask::without_credentials;
+#[cfg(feature = "cli")]
+pub(crate) use server::without_secrets;
 pub use server::{FailedServer, Secret, Server, Transport};
 pub(crate) use shapes::Definition;
 use shapes::Written;

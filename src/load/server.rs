@@ -138,27 +138,7 @@ impl Transport {
         for other in others.iter().filter(|other| other.expose().len() >= SHORTEST_SECRET) {
             label = label.replace(other.expose(), MASK);
         }
-        let mut is_hidden = vec![false; text.len()];
-        for given in self.given().into_iter().chain(others.iter().map(Secret::expose)) {
-            for secret in spellings(given) {
-                // The name of a long option, as in "unknown option --port", is no secret.
-                let is_option = secret.strip_prefix("--").is_some_and(|name| name.chars().all(is_in_option));
-                if secret.len() >= SHORTEST_SECRET && !is_option && !label.contains(&secret) {
-                    for (start, _) in text.match_indices(&secret) {
-                        is_hidden[start..start + secret.len()].fill(true);
-                    }
-                }
-            }
-        }
-        let mut shown = String::new();
-        for (at, character) in text.char_indices() {
-            if !is_hidden[at] {
-                shown.push(character);
-            } else if at == 0 || !is_hidden[at - 1] {
-                shown.push_str(MASK);
-            }
-        }
-        shown
+        without_secrets(text, self.given().into_iter().chain(others.iter().map(Secret::expose)), &label)
     }
 
     /// Every value that the server is given.
@@ -170,6 +150,31 @@ impl Transport {
         let others = list.iter().chain(named.iter().map(|(_, value)| value));
         others.map(Secret::expose).chain([first]).collect()
     }
+}
+
+/// `text` without any spelling of these values, but for what `label` shows anyway.
+pub(crate) fn without_secrets<'v>(text: &str, values: impl IntoIterator<Item = &'v str>, label: &str) -> String {
+    let mut is_hidden = vec![false; text.len()];
+    for given in values {
+        for secret in spellings(given) {
+            // The name of a long option, as in "unknown option --port", is no secret.
+            let is_option = secret.strip_prefix("--").is_some_and(|name| name.chars().all(is_in_option));
+            if secret.len() >= SHORTEST_SECRET && !is_option && !label.contains(&secret) {
+                for (start, _) in text.match_indices(&secret) {
+                    is_hidden[start..start + secret.len()].fill(true);
+                }
+            }
+        }
+    }
+    let mut shown = String::new();
+    for (at, character) in text.char_indices() {
+        if !is_hidden[at] {
+            shown.push(character);
+        } else if at == 0 || !is_hidden[at - 1] {
+            shown.push_str(MASK);
+        }
+    }
+    shown
 }
 
 fn is_in_option(c: char) -> bool {

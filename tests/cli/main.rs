@@ -1,6 +1,9 @@
 //! The real program, run in a scratch folder.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod capture;
+#[cfg(unix)]
+mod client;
 mod commands;
 mod configurations;
 mod live;

@@ -135,13 +135,16 @@ fn compare_shows_targets_and_a_request_side_by_side() {
     window.see("− multipleOf: 0.5, now only described");
     std::fs::write(
         window.path("sent.json"),
-        r#"{"name": "mcp__x__send_report", "inputSchema": {"properties": {"answer": {}}, "required": ["answer"]}}"#,
+        r#"{"tools": [{"name": "Bash"}, {"name": "Read"}, {"name": "Edit"},
+            {"name": "mcp__x__send_report", "input_schema": {"properties": {"answer": {}}, "required": ["answer"]}}]}"#,
     )
     .unwrap();
     window.click("Add a captured request…");
     window.click("From a file…");
     window.type_path("sent.json");
     window.see("In the request, as mcp__x__send_report: looser");
+    window.see("The request also has 3 tools of Claude Code's own, not compared");
+    assert!(!window.shows("Bash: added"));
 }
 
 #[test]
@@ -247,7 +250,9 @@ fn a_captured_request_opens() {
     let _first = post("{}");
     window.see("A request was turned away: the request holds no tools");
     let _second = post(r#"{"tools": [{"name": "caught", "input_schema": {}}]}"#);
-    window.see("caught, exact");
+    window.see("Captured 1 tool. Waiting until the client is quiet.");
+    let _third = post(r#"{"tools": [{"name": "deferred", "input_schema": {}}, {"name": "caught"}]}"#);
+    window.see("deferred, exact");
 }
 
 #[test]

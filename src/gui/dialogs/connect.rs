@@ -70,7 +70,7 @@ fn server_form(ui: &mut Ui, connect: &mut Connect) -> bool {
 fn capture(ui: &mut Ui, scene: &Scene<'_>, connect: &mut Connect) {
     ui.heading("Capture what a client sends");
     ui.quiet(
-        "toolprism stands in for the provider on this computer. It takes the tools from one request, \
+        "toolprism stands in for the provider on this computer. It takes the tools from the request that has the most, \
          forwards nothing, and keeps no header or message.",
     );
     if let Some(base_url) = connect.base_url() {
@@ -81,6 +81,9 @@ fn capture(ui: &mut Ui, scene: &Scene<'_>, connect: &mut Connect) {
                 ui.copy_text(base_url.to_owned());
             }
         });
+        if let Some(progress) = connect.progress() {
+            ui.quiet(&progress);
+        }
     } else if ui.button("Start listening").clicked() {
         connect.start_listening(scene.workers);
     }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::jobs::{Stopped, Task, Workers};
 use super::loaded::Use;
-use crate::live::{Capture, Refusal};
+use crate::live::{Capture, Fullest, Refusal};
+use crate::text::counted;
 use crate::{Catalog, Server};
 
 /// How long the listener waits before it looks whether it is still needed.
@@ -17,6 +18,12 @@ pub struct Header {
     pub value: String,
 }
 
+/// What the listener says of a request while it goes on listening.
+enum Heard {
+    Tools { count: usize },
+    Refused(Refusal),
+}
+
 pub struct Connect {
     pub purpose: Use,
     pub address: String,
@@ -25,7 +32,9 @@ pub struct Connect {
     pub has_focused: bool,
     /// Dropping the task stops the listener.
     listening: Option<Task<Catalog>>,
-    refusals: Option<Receiver<Refusal>>,
+    heard: Option<Receiver<Heard>>,
+    /// How many tools the fullest request so far had.
+    most_tools: Option<usize>,
     base_url: String,
 }
 
@@ -38,7 +47,8 @@ impl Connect {
             problem: None,
             has_focused: false,
             listening: None,
-            refusals: None,
+            heard: None,
+            most_tools: None,
             base_url: String::new(),
         }
     }
@@ -65,21 +75,23 @@ impl Connect {
             }
         };
         self.base_url = capture.base_url();
-        let (refusals, received) = mpsc::channel();
-        self.refusals = Some(received);
+        let (heard, received) = mpsc::channel();
+        self.heard = Some(received);
         let context = workers.context().clone();
         self.listening = Some(workers.spawn(move |progress| {
-            loop {
+            let mut fullest = Fullest::default();
+            while !fullest.is_settled() {
                 progress.check()?;
-                match capture.receive(LISTENER_TURN) {
-                    Some(Ok((_, catalog))) => return Ok(catalog),
-                    Some(Err(refusal)) => {
-                        refusals.send(refusal).map_err(|_| Stopped)?;
-                        context.request_repaint();
-                    }
-                    None => {}
-                }
+                let news = match fullest.listen(&capture, LISTENER_TURN) {
+                    Some(Ok(count)) => Heard::Tools { count },
+                    Some(Err(refusal)) => Heard::Refused(refusal),
+                    None => continue,
+                };
+                heard.send(news).map_err(|_| Stopped)?;
+                context.request_repaint();
             }
+            let (_, catalog) = fullest.into_tools().ok_or(Stopped)?;
+            Ok(catalog)
         }));
     }
 
@@ -88,10 +100,21 @@ impl Connect {
         self.listening.is_some().then_some(&self.base_url)
     }
 
-    /// The tools, once a request had some. Until then `problem` says why the last one was turned away.
+    /// What has been captured, while the client may still send more.
+    pub fn progress(&self) -> Option<String> {
+        Some(format!("Captured {}. Waiting until the client is quiet.", counted(self.most_tools?, "tool")))
+    }
+
+    /// The tools, once the client has gone quiet. Until then `problem` says why the last request was turned away.
     pub fn take_captured(&mut self) -> Option<Catalog> {
-        if let Some(refusal) = self.refusals.as_ref().and_then(|refusals| refusals.try_iter().last()) {
-            self.problem = Some(format!("A request was turned away: {refusal}."));
+        for news in self.heard.iter().flat_map(Receiver::try_iter) {
+            match news {
+                Heard::Tools { count } => {
+                    self.most_tools = self.most_tools.max(Some(count));
+                    self.problem = None;
+                }
+                Heard::Refused(refusal) => self.problem = Some(format!("A request was turned away: {refusal}.")),
+            }
         }
         Task::finished(&mut self.listening)
     }

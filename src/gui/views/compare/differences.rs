@@ -2,7 +2,7 @@
 
 use egui::{Frame, Panel, Ui};
 
-use crate::diff::{Comparison, Outcome};
+use crate::diff::{Comparison, Outcome, folded_lines};
 use crate::gui::mark::Mark;
 use crate::gui::state::action::Action;
 use crate::gui::state::scene::Scene;
@@ -24,12 +24,18 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, own: &Comparison, all: &[Compari
     let width = ui.available_width();
     let beside = Panel::right(("changed tools", width as u32)).default_size(width * 0.3).frame(Frame::new());
     beside.show(ui, |ui| changed_tools(ui, scene, own, all));
-    ui.reading_area("differences", |ui| differences(ui, own));
+    ui.reading_area("differences", |ui| {
+        differences(ui, own);
+        for line in folded_lines(all) {
+            ui.quiet(&format!("The request also has {line}."));
+        }
+    });
 }
 
 fn changed_tools(ui: &mut Ui, scene: &mut Scene<'_>, own: &Comparison, all: &[Comparison]) {
-    let changed: Vec<_> = all.iter().filter(|one| one.verdict != Outcome::Exact).collect();
-    ui.pane_title(&format!("{} of {} differ", changed.len(), all.len()));
+    let compared = all.iter().filter(|one| one.client.is_none());
+    let changed: Vec<_> = compared.clone().filter(|one| one.verdict != Outcome::Exact).collect();
+    ui.pane_title(&format!("{} of {} differ", changed.len(), compared.count()));
     let cursor = changed.iter().position(|one| one.positions == own.positions);
     let list = List { cursor, ..List::new("Tools that differ", changed.len(), ROW) };
     let events = list.show(ui, |ui, index, response| {

@@ -1,5 +1,17 @@
 //! A stand-in for a provider's base URL, on loopback. It takes the tools out of a request and keeps nothing else.
 
+mod answer;
+mod encoding;
+#[cfg(feature = "cli")]
+mod fullest;
+#[cfg(feature = "cli")]
+mod orphans;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod setup;
+mod tools;
+
 use std::io::Read;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,22 +20,16 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use bumpalo::Bump;
-use serde_json::{Value, json};
-use tiny_http::{Header, Method, Request, Response, Server};
+use tiny_http::{Method, Request, Server};
 
-use crate::json::{Json, Kind, Parser};
-use crate::load::{Catalog, LoadErrorKind, MAX_BYTES, ToolKind, without_credentials};
+pub use self::answer::Refusal;
+use self::answer::respond;
+use self::encoding::Encoding;
+use self::tools::{Captured, tools_of};
+#[cfg(feature = "cli")]
+pub(crate) use self::{fullest::Fullest, process::RunningClient};
+use crate::load::{Catalog, MAX_BYTES};
 use crate::text::counted;
-
-/// Keys of a request's lists of tools.
-const LISTS: [&str; 3] = ["tools", "functions", "mcpTools"];
-/// Keys of what users and models wrote, of which nothing is kept, whatever it holds.
-const CONVERSATION: [&str; 8] =
-    ["messages", "contents", "content", "system", "history", "arguments", "output", "metadata"];
-
-/// The tools of one request, as JSON and as a catalog.
-type Captured = (String, Catalog);
 
 /// A listener that could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -31,48 +37,6 @@ type Captured = (String, Catalog);
 pub struct CaptureError {
     port: u16,
     cause: String,
-}
-
-/// Why a request was turned away. It never quotes the request.
-#[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// It came from a browser, or named another host.
-    #[error("requests from web pages, or for another host than 127.0.0.1 or localhost, are refused")]
-    WebPage,
-    /// It was a `GET` or the like, such as a client's check of the list of models.
-    #[error("only a POST can hold tools")]
-    NotPost,
-    /// Its body is compressed.
-    #[error("the body is compressed; turn the client's request compression off")]
-    Compressed,
-    /// Its body is past [`MAX_BYTES`].
-    #[error("the body is larger than the limit of 256 MiB")]
-    TooLarge,
-    /// The client left before it had sent its whole body.
-    #[error("the connection closed before the whole body had come")]
-    Unfinished,
-    /// Its body is not JSON.
-    #[error("the body is not JSON")]
-    NotJson,
-    /// It has no tools.
-    #[error("the request holds no tools")]
-    NoTools,
-    /// Its tools cannot be read.
-    #[error("the list of tools {0}")]
-    Unreadable(LoadErrorKind),
-}
-
-impl Refusal {
-    fn status(&self) -> u16 {
-        match self {
-            Self::WebPage => 403,
-            Self::NotPost => 404,
-            Self::TooLarge => 413,
-            Self::Compressed => 415,
-            Self::Unfinished | Self::NotJson | Self::NoTools | Self::Unreadable(_) => 400,
-        }
-    }
 }
 
 /// A listener. It forwards nothing, and stops when it is dropped.
@@ -148,7 +112,7 @@ impl Handler {
 
     /// Sending fails only where the listener has stopped, and nobody is left to tell.
     fn answer(&self, mut request: Request) {
-        match check_head(&request).and_then(|()| self.body(&mut request)).and_then(|body| tools_of(&body)) {
+        match self.read(&mut request) {
             // The answer goes first, as the program may end as soon as it has the tools.
             Ok((text, catalog)) => {
                 let count = counted(catalog.tools().len(), "tool");
@@ -161,6 +125,12 @@ impl Handler {
                 respond(request, refusal.status(), &format!("toolprism captured nothing: {refusal}."));
             }
         }
+    }
+
+    fn read(&self, request: &mut Request) -> Result<Captured, Refusal> {
+        check_head(request)?;
+        let encoding = Encoding::named(header(request, "Content-Encoding"))?;
+        tools_of(&encoding.unpack(self.body(request)?, MAX_BYTES)?)
     }
 
     fn body(&self, request: &mut Request) -> Result<Vec<u8>, Refusal> {
@@ -178,80 +148,21 @@ impl Handler {
     }
 }
 
+fn header<'r>(request: &'r Request, name: &'static str) -> Option<&'r str> {
+    request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
+}
+
 fn check_head(request: &Request) -> Result<(), Refusal> {
-    let header = |name: &'static str| {
-        request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
-    };
+    let header = |name| header(request, name);
     // Browsers send these, and a name that was pointed at loopback shows in `Host`. Node sends `Sec-Fetch-Mode` too.
     let is_local = |host: &str| ["127.0.0.1", "localhost"].contains(&host.split(':').next().unwrap_or(host));
     if header("Origin").is_some() || header("Sec-Fetch-Site").is_some() || !header("Host").is_none_or(is_local) {
         Err(Refusal::WebPage)
     } else if *request.method() != Method::Post {
         Err(Refusal::NotPost)
-    } else if header("Content-Encoding").is_some_and(|encoding| encoding != "identity") {
-        Err(Refusal::Compressed)
     } else if request.body_length().is_some_and(|length| length > MAX_BYTES) {
         Err(Refusal::TooLarge)
     } else {
         Ok(())
-    }
-}
-
-fn tools_of(body: &[u8]) -> Result<Captured, Refusal> {
-    let arena = Bump::new();
-    let body = str::from_utf8(body).map_err(|_| Refusal::NotJson)?;
-    let whole = Parser::new(&arena).document(body).map_err(|_| Refusal::NotJson)?;
-    let text = format!("{:#}\n", only_tools(&arena, whole).ok_or(Refusal::NoTools)?);
-    let catalog = Catalog::from_bytes("captured request", text.as_bytes()).map_err(|error| match error.kind {
-        LoadErrorKind::NoTools => Refusal::NoTools,
-        kind => Refusal::Unreadable(kind),
-    })?;
-    if catalog.tools().iter().all(|tool| matches!(tool.kind(), ToolKind::Malformed(_))) {
-        return Err(Refusal::NoTools);
-    }
-    Ok((text, catalog))
-}
-
-/// The request's lists of tools in their places, without the conversation around them.
-fn only_tools<'a>(arena: &'a Bump, value: Json<'a>) -> Option<Json<'a>> {
-    if value.is_array() {
-        let items: Vec<_> = value.items().iter().filter_map(|item| only_tools(arena, *item)).collect();
-        return (!items.is_empty()).then(|| Kind::array(arena, &items).at(value.at));
-    }
-    let mut members = Vec::new();
-    for member in value.members().iter().filter(|member| !CONVERSATION.contains(&member.key)) {
-        if LISTS.contains(&member.key) && member.value.is_array() {
-            let entries: Vec<_> = member.value.items().iter().map(|entry| without_credentials(arena, *entry)).collect();
-            members.push(member.with(Kind::array(arena, &entries).at(member.at)));
-        } else if let Some(inner) = only_tools(arena, member.value) {
-            members.push(member.with(inner));
-        }
-    }
-    (!members.is_empty()).then(|| Kind::object(arena, &members).at(value.at))
-}
-
-fn respond(request: Request, status: u16, message: &str) {
-    let body = error_body(request.url(), status, message).to_string();
-    let mut response = Response::from_string(body).with_status_code(status);
-    for line in ["Content-Type: application/json", "x-amzn-ErrorType: ValidationException", "x-should-retry: false"] {
-        if let Ok(header) = line.parse::<Header>() {
-            response.add_header(header);
-        }
-    }
-    // The client may have gone; its tools are ours all the same.
-    let _ = request.respond(response);
-}
-
-/// An error that the client's own SDK can show, chosen by the path that it called.
-fn error_body(url: &str, status: u16, message: &str) -> Value {
-    let path = url.split('?').next().unwrap_or(url);
-    if path.ends_with("enerateContent") {
-        json!({"error": {"code": status, "message": message, "status": "INVALID_ARGUMENT"}})
-    } else if path.contains("/messages") {
-        json!({"type": "error", "error": {"type": "invalid_request_error", "message": message}})
-    } else if path.contains("/converse") {
-        json!({"message": message})
-    } else {
-        json!({"error": {"message": message, "type": "invalid_request_error", "param": null, "code": null}})
     }
 }

@@ -1,0 +1,122 @@
+//! A client as a child process, which does not outlive the capture.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, Read};
+use std::process::{ExitStatus, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use tempfile::TempDir;
+
+use super::orphans::Orphans;
+use super::setup::{self, Place};
+use crate::load::without_secrets;
+
+/// How much of the client's output is kept, and how much of that is shown: enough for a stack trace and its cause.
+const OUTPUT_BYTES: usize = 8192;
+const OUTPUT_LINES: usize = 20;
+/// How long a client gets to stop its servers, and how often it is looked at meanwhile.
+const GRACE: Duration = Duration::from_secs(1);
+const GRACE_TURN: Duration = Duration::from_millis(20);
+/// A variable with one of these in its name holds a secret.
+const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL", "HEADERS"];
+
+/// The end of what the client has written.
+type Tail = Arc<Mutex<VecDeque<u8>>>;
+
+/// A client that talks to the listener. Dropping it ends the client and all that it started.
+pub struct RunningClient {
+    child: Box<dyn ChildWrapper>,
+    output: Tail,
+    arguments: Vec<String>,
+    /// Dropped in this order, so that nothing still writes into the folder.
+    _orphans: Orphans,
+    _scratch: TempDir,
+}
+
+impl RunningClient {
+    /// Starts it without input, and with its output kept from ours.
+    pub fn start(program: &str, arguments: &[String], url: &str) -> io::Result<Self> {
+        let mut folder = tempfile::Builder::new();
+        // It may get a copy of settings that hold keys.
+        #[cfg(unix)]
+        folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let scratch = folder.prefix("toolprism-").tempdir()?;
+        let mut command = setup::command(program, arguments, Place { url, scratch: scratch.path() })?;
+
+        let (reader, writer) = io::pipe()?;
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let output = Tail::default();
+        let tail = output.clone();
+        thread::Builder::new().spawn(move || keep_tail(reader, &tail))?;
+
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let orphans = Orphans::adopt();
+        Ok(Self {
+            child: command.spawn()?,
+            output,
+            arguments: arguments.to_vec(),
+            _orphans: orphans,
+            _scratch: scratch,
+        })
+    }
+
+    /// How the program itself ended, if it has. What it started may still run.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.child.inner_mut().try_wait().ok().flatten()
+    }
+
+    /// The end of its output, without its arguments and the secrets of its environment.
+    pub fn last_lines(&self) -> String {
+        let Ok(mut output) = self.output.lock() else { return String::new() };
+        let is_full = output.len() == OUTPUT_BYTES;
+        let text = String::from_utf8_lossy(output.make_contiguous());
+        // The first word of a full buffer may be the end of a secret, which masking would miss.
+        let text = if is_full { text.split_once(char::is_whitespace).map_or("", |(_, rest)| rest) } else { &text };
+        let text = self.masked(&anstream::adapter::strip_str(text).to_string());
+        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n")
+    }
+
+    fn masked(&self, text: &str) -> String {
+        let mut secrets = self.arguments.clone();
+        for (name, value) in env::vars_os() {
+            let name = name.to_string_lossy().to_ascii_uppercase();
+            if SECRET_NAMES.iter().any(|part| name.contains(part)) {
+                secrets.push(value.to_string_lossy().into_owned());
+            }
+        }
+        without_secrets(text, secrets.iter().map(String::as_str), "")
+    }
+}
+
+impl Drop for RunningClient {
+    /// Each call fails only where the group is gone already.
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        let _ = self.child.signal(nix::sys::signal::Signal::SIGTERM as i32);
+        let asked = Instant::now();
+        while self.status().is_none() && asked.elapsed() < GRACE {
+            thread::sleep(GRACE_TURN);
+        }
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().wait();
+    }
+}
+
+fn keep_tail(mut reader: PipeReader, tail: &Tail) {
+    let mut chunk = [0; OUTPUT_BYTES];
+    while let Ok(length @ 1..) = reader.read(&mut chunk)
+        && let Ok(mut tail) = tail.lock()
+    {
+        tail.extend(&chunk[..length]);
+        let excess = tail.len().saturating_sub(OUTPUT_BYTES);
+        tail.drain(..excess);
+    }
+}
