@@ -84,19 +84,24 @@ impl Json<'_> {
     }
 }
 
+/// The bytes that each byte becomes inside a JSON string.
+const WRITTEN_SIZES: [u8; 256] = {
+    let mut sizes = [1; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        sizes[byte as usize] = match byte {
+            b'"' | b'\\' | b'\n' | b'\r' | b'\t' | b'\x08' | b'\x0c' => r"\n".len() as u8,
+            ..b' ' => r"\u0000".len() as u8,
+            _ => 1,
+        };
+        byte += 1;
+    }
+    sizes
+};
+
 /// Bytes of `text` as a JSON string.
 fn quoted_size(text: &str) -> usize {
-    let is_escaped = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
-    // Without an early exit, the compiler tests many bytes at once.
-    if !text.bytes().fold(false, |found, byte| found | is_escaped(byte)) {
-        return text.len() + 2;
-    }
-    let written = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | b'\x08' | b'\x0c' => r"\n".len(),
-        ..b' ' => r"\u0000".len(),
-        _ => 1,
-    };
-    text.bytes().map(written).sum::<usize>() + 2
+    text.bytes().map(|byte| usize::from(WRITTEN_SIZES[usize::from(byte)])).sum::<usize>() + r#""""#.len()
 }
 
 #[cfg(test)]

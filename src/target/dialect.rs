@@ -238,7 +238,7 @@ fn bind_consequences(claims: &mut Claims, objects: Objects, optionals: Optionals
         shapes |= Shape::RefConstraints;
     }
     // Without a section to hold them, definitions can only be written out.
-    if claims.keywords[Defs].binds {
+    if claims.keywords[Defs].binds || claims.shapes[Shape::RootExtras].binds {
         keywords |= Ref;
     }
     for keyword in keywords {

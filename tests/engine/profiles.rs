@@ -109,6 +109,20 @@ fn claims_that_leave_no_way_reject_the_tool_and_are_both_named() {
 }
 
 #[test]
+fn a_claim_is_not_met_by_writing_what_a_precaution_removes() {
+    let conversion = convert(&with_value(json!({"type": "object"})), "kiro+xai");
+    assert_eq!((conversion.verdict(), rules(&conversion).contains(&"claims-conflict")), (Verdict::Rejected, true));
+}
+
+#[test]
+fn references_are_inlined_where_the_root_cannot_hold_definitions() {
+    let mut referring = with_value(json!({"$ref": "#/$defs/n"}));
+    referring["$defs"] = json!({"n": {"type": "integer"}});
+    let conversion = convert_on(&extending("anthropic", "[shapes]\nroot-extras = 'refused'"), &referring);
+    assert_eq!(conversion.schema(), Some(with_value(json!({"type": "integer"}))));
+}
+
+#[test]
 fn filler_nulls_are_removed_inside_a_map() {
     let target = extending("openai", "[shapes]\noptional-property = 'refused'");
     let entry = json!({"type": "object", "properties": {"x": {"type": "string"}}});

@@ -54,7 +54,7 @@ fn converted_again(first: &Conversion, options: &Options) -> Conversion {
 
 fn passes_its_own_check(first: &Conversion, options: &Options) -> TestCaseResult {
     let second = converted_again(first, options);
-    let context = || format!("{}: {:?}", story(first), second.findings());
+    let context = || format!("{}: {}", story(first), messages(&second));
     prop_assert_ne!(second.as_is(), AsIs::Refused, "{}", context());
     prop_assert_ne!(second.verdict(), Verdict::Rejected, "{}", context());
     Ok(())
@@ -86,6 +86,10 @@ fn admits_every_disagreement(conversion: &Conversion, input: &Oracle, calls: &[V
         }
     }
     Ok(())
+}
+
+fn messages(conversion: &Conversion) -> String {
+    conversion.findings().iter().map(|finding| format!("\n{} {}", finding.pointer, finding.message)).collect()
 }
 
 /// A conversion on one line, for the message of a failure.
@@ -135,7 +139,7 @@ proptest! {
             admits_every_disagreement(&conversion, &Oracle::new(&schema), &calls)?;
             for member in [&first, &second] {
                 let alone = Converter::new(&tool(&conversion.schema().unwrap()), member).convert(0).unwrap();
-                prop_assert_ne!(alone.as_is(), AsIs::Refused, "{:?} refuses {}: {:?}", member, story(&conversion), alone.findings());
+                prop_assert_ne!(alone.as_is(), AsIs::Refused, "{:?} refuses {}: {}", member, story(&conversion), messages(&alone));
             }
         }
     }
@@ -151,8 +155,8 @@ proptest! {
         let export = converter.export(&ExportOptions { allow_over_limit: true, ..ExportOptions::default() }).unwrap();
         let sent = Catalog::from_bytes("sent", &export.json).unwrap();
         for again in Converter::new(&sent, &target).conversions() {
-            prop_assert_ne!(again.as_is(), AsIs::Refused, "{:?}", again.findings());
-            prop_assert!(!again.needs_restore(), "{:?}", again.findings());
+            prop_assert_ne!(again.as_is(), AsIs::Refused, "{}", messages(&again));
+            prop_assert!(!again.needs_restore(), "{}", messages(&again));
         }
         for conversion in &export.written {
             let as_sent = conversion.as_sent(&arguments);

@@ -26,7 +26,7 @@ pub(crate) fn check<'a>(lowering: &mut Lowering<'a>, violations: &[Violation<'a>
             lowering.notes.add(&limit_passed::RULE, at, Effect::Rejected, claim, detail);
             continue;
         }
-        match lowering.dialect.obstacle(claim.subject) {
+        match lowering.dialect.obstacle(claim.subject).or_else(|| met_by_breaking(lowering, claim)) {
             // No rule can help, and the provider may well take it.
             None if claim.standing < Standing::Dropped => lowering.notes.warn(claim, at, key),
             obstacle => {
@@ -36,6 +36,14 @@ pub(crate) fn check<'a>(lowering: &mut Lowering<'a>, violations: &[Violation<'a>
             }
         }
     }
+}
+
+/// The claim that a rule met by writing what `broken` bars, as `items` is written for an array that needs it.
+fn met_by_breaking<'a>(lowering: &Lowering<'a>, broken: &Claim) -> Option<&'a Claim> {
+    let needs_it = |met: &&Claim| {
+        met.binds && lowering.dialect.obstacle(met.subject).is_some_and(|needed| needed.subject == broken.subject)
+    };
+    lowering.notes.all().iter().map(|note| note.claim).find(needs_it)
 }
 
 /// Stops lowering where two rules keep undoing each other.
