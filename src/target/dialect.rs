@@ -167,9 +167,12 @@ impl Dialect {
         !self.bars_keyword(Nullable) && (self.bars(Shape::TypeList) || self.bars(Shape::NullType))
     }
 
-    /// Whether an `enum` of numbers or booleans is written in quotes.
+    /// Whether an `enum` of numbers or booleans is written in quotes, which takes `format: enum`.
     pub fn quotes_enums(&self) -> bool {
-        self.bars(Shape::NonStringEnum) && !self.bars(Shape::QuotedEnum)
+        self.bars(Shape::NonStringEnum)
+            && !self.bars(Shape::QuotedEnum)
+            && !self.bars_keyword(Format)
+            && self.format("enum").is_none_or(|claim| !claim.binds)
     }
 
     /// How new parts of this schema are written. Where the dialect leaves a choice, it follows the input.
@@ -195,7 +198,7 @@ impl Dialect {
     /// The claim that bars the way in which rules would get rid of `subject`.
     pub fn obstacle(&self, subject: Subject) -> Option<&Claim> {
         let needed = match subject {
-            Subject::Keyword(AdditionalProperties) => {
+            Subject::Keyword(AdditionalProperties | Properties) => {
                 return Some(self.shape(Shape::OpenObject)).filter(|claim| claim.binds);
             }
             Subject::Shape(Shape::OpenObject | Shape::ImplicitlyOpen) => AdditionalProperties,

@@ -123,6 +123,19 @@ fn references_are_inlined_where_the_root_cannot_hold_definitions() {
 }
 
 #[test]
+fn a_remedy_that_another_claim_bars_is_not_taken() {
+    let no_arguments = convert(&json!({"type": "object", "properties": {}}), "anthropic+gemini");
+    assert_eq!(no_arguments.declaration().unwrap()["input_schema"], json!({"type": "object", "properties": {}}));
+
+    let listed = with_value(json!({"type": "integer", "enum": [1, 2]}));
+    let unquoted = convert_on(&extending("vertex", "[keywords]\nformat = 'refused'"), &listed).schema().unwrap();
+    assert_eq!(unquoted["properties"]["value"]["maximum"], 2);
+
+    let closed = convert_on(&extending("anthropic-strict", "[keywords]\nproperties = 'refused'"), &listed);
+    assert_eq!(closed.verdict(), Verdict::Rejected);
+}
+
+#[test]
 fn filler_nulls_are_removed_inside_a_map() {
     let target = extending("openai", "[shapes]\noptional-property = 'refused'");
     let entry = json!({"type": "object", "properties": {"x": {"type": "string"}}});

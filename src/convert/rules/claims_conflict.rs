@@ -64,10 +64,14 @@ fn last_other_claim<'a>(lowering: &Lowering<'a>, claim: &Claim, is_near: impl Fn
 }
 
 fn reject<'a>(lowering: &mut Lowering<'a>, at: Origin, claim: &'a Claim, other: Option<&Claim>) {
-    let detail = match other.and_then(|other| Some((other.standing, other.subject.phrase()?))) {
+    lowering.notes.add(&RULE, at, Effect::Rejected, claim, lowering.build.text(&no_way(other)));
+}
+
+/// The half of the message that names the claim which stands in the way.
+pub(super) fn no_way(other: Option<&Claim>) -> String {
+    match other.and_then(|other| Some((other.standing, other.subject.phrase()?))) {
         Some((Standing::Accepted, thing)) => format!("{thing} cannot stay either, so there is no way to say this"),
         Some((standing, thing)) => format!("it also {} {thing}, so there is no way to say this", standing.verb()),
         None => "there is no other way to say this".to_owned(),
-    };
-    lowering.notes.add(&RULE, at, Effect::Rejected, claim, lowering.build.text(&detail));
+    }
 }

@@ -21,6 +21,10 @@ fn describe_root_condition<'a>(lowering: &mut Lowering<'a>, mut root: Node<'a>) 
 }
 
 fn last_resort<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, barred: Barred<'a>) -> bool {
+    // A closed object without its properties would take no key. They stay, for the check on the output to answer.
+    if barred.member.keyword == Properties && lowering.dialect.objects == Objects::Closed {
+        return true;
+    }
     describe(lowering, node, barred.member, barred.claim);
     let contains_one = barred.member.keyword == Contains && node.json().get(MinContains.name()).is_none();
     if contains_one && !node.has(MinItems) && !lowering.dialect.bars_keyword(MinItems) {

@@ -1,3 +1,4 @@
+use super::claims_conflict;
 use super::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -18,10 +19,17 @@ fn omit(draft: &mut Draft<'_>) {
         Properties | Required => member.value.members().is_empty() && member.value.items().is_empty(),
         _ => false,
     };
-    if claim.binds
-        && let Some(schema) = draft.schema.filter(|schema| schema.members().iter().all(says_nothing))
-    {
+    let Some(schema) = draft.schema.filter(|schema| claim.binds && schema.members().iter().all(says_nothing)) else {
+        return;
+    };
+    let needs_schema = draft.dialect.shape(Shape::NoSchema);
+    if !needs_schema.binds {
         draft.notes.add(&RULE, schema.at, Effect::None, claim, "");
         draft.schema = None;
+    } else if claim.standing < Standing::Dropped {
+        draft.notes.warn(claim, schema.at, "");
+    } else {
+        let detail = draft.arena.alloc_str(&claims_conflict::no_way(Some(needs_schema)));
+        draft.notes.add(&claims_conflict::RULE, schema.at, Effect::Rejected, claim, detail);
     }
 }
