@@ -19,6 +19,7 @@
 //!
 //! [`Converter::convert`] gives one tool's [`Verdict`] and [`Finding`]s. Nothing here contacts a provider.
 
+mod client;
 mod convert;
 pub mod diff;
 mod json;
@@ -45,6 +46,7 @@ mod interrupt;
 #[cfg(feature = "cli")]
 mod save;
 
+pub use client::Fate;
 pub use convert::{
     Blocked, Conversion, Converter, Export, ExportOptions, Finding, Options, RequestFinding, RestorePlan, ToolPlan,
     UnknownRule, Usage, Verdict, WayOut,

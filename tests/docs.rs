@@ -5,7 +5,12 @@ use toolprism::report::manual;
 
 #[test]
 fn generated_pages_are_current() {
-    for (name, page) in [("rules.md", manual::rules_page()), ("targets.md", manual::targets_page())] {
+    let pages = [
+        ("rules.md", manual::rules_page()),
+        ("targets.md", manual::targets_page()),
+        ("clients.md", manual::clients_page()),
+    ];
+    for (name, page) in pages {
         let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(&path, &page).unwrap();

@@ -100,6 +100,9 @@ pub struct Choices {
     /// What to do about a rejected tool
     #[arg(long, value_enum, default_value_t = Rejected::Fail)]
     pub rejected: Rejected,
+    /// The server's name in the prefix that a client gives its tools. By default the configuration's, the server's own, or the file's
+    #[arg(long, value_name = "NAME")]
+    server_name: Option<String>,
     /// Schema levels at which expansion stops
     #[arg(long, value_name = "N", default_value_t = Limits::default().depth, value_parser = up_to(Limits::MOST_DEPTH))]
     max_depth: usize,
@@ -125,6 +128,7 @@ impl Choices {
             unroll: self.unroll,
             json_text: self.json_text,
             non_strict: self.rejected == Rejected::NonStrict,
+            server_name: self.server_name.clone(),
             limits: Limits {
                 depth: self.max_depth,
                 references: self.max_refs,
@@ -209,7 +213,7 @@ pub enum FailOn {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// The targets, or `all`. Without it the main fourteen are reported, with `mcp` for an MCP list, and those that take plain JSON Schema can fail
+    /// The targets and routes, `all` for every target, or `routes`. Without it the main fourteen are reported, with `mcp` for an MCP list, and those that take plain JSON Schema can fail
     #[arg(long, value_name = "TARGET,…", value_delimiter = ',')]
     pub to: Vec<String>,
     /// The form of the report
@@ -275,6 +279,12 @@ pub struct LocateArgs {
     /// The provider's error, as it was pasted; - is standard input
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub error: String,
+    /// The route of the client that sent the request, so that its names, indexes and changes count
+    #[arg(long, value_name = "ROUTE")]
+    pub to: Option<String>,
+    /// The server's name in the prefix that this client gives its tools
+    #[arg(long, value_name = "NAME", requires = "to")]
+    pub server_name: Option<String>,
     /// The form of the answer
     #[arg(long, value_enum, default_value_t = Plain::Text)]
     pub format: Plain,

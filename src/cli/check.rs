@@ -39,7 +39,11 @@ fn targets(ids: &[String], known: &Targets) -> Result<Vec<Target>> {
     }
     let mut by_id = indexmap::IndexMap::new();
     for id in ids {
-        let named = if id == "all" { known.all() } else { vec![known.get(id.trim())?] };
+        let named = match id.trim() {
+            "all" => known.all(),
+            "routes" => known.routes(),
+            id => vec![known.get(id)?],
+        };
         for target in named {
             by_id.entry(target.id().to_owned()).or_insert(target);
         }

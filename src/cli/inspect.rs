@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::args::{CallArgs, LocateArgs, Plain};
 use super::output::{Syntax, print_as, print_json, print_styled};
@@ -13,7 +13,7 @@ use super::{Outcome, input};
 use crate::locate::{Confidence, Located, Match};
 use crate::report::{Excerpts, Explanation};
 use crate::text::{left_aligned, printable};
-use crate::{Catalog, Converter, MAX_BYTES, Rule, Side, Target, Targets, Tool, Trial};
+use crate::{Catalog, Converter, MAX_BYTES, Options, Rule, Side, Target, Targets, Tool, Trial};
 
 /// Matches that are shown with their lines, unless more than these are sure.
 const MOST_SHOWN_MATCHES: usize = 8;
@@ -76,8 +76,20 @@ fn write_call_errors(trial: &Trial, side: Side, out: &mut dyn Write) -> io::Resu
 }
 
 pub fn locate(args: &LocateArgs, targets: &Targets) -> Result<Outcome> {
+    let route = args.to.as_deref().map(|id| targets.get(id)).transpose()?;
+    ensure!(
+        route.as_ref().is_none_or(Target::is_route),
+        "--to takes a client's route, such as `codex`; the provider is worked out from the error"
+    );
     let catalog = args.input.load()?;
-    let located = crate::locate::locate(&catalog, &given_or_piped(&args.error)?, targets);
+    let error = given_or_piped(&args.error)?;
+    let located = match &route {
+        Some(route) => {
+            let options = Options { server_name: args.server_name.clone(), ..Options::default() };
+            crate::locate::locate_through(&catalog, &error, targets, route, &options)
+        }
+        None => crate::locate::locate(&catalog, &error, targets),
+    };
     match args.format {
         Plain::Json => print_json(&located),
         Plain::Text => print_styled(|out| write_located(&located, &catalog, out)),
@@ -120,7 +132,9 @@ fn rendered_match(found: &Match, tool: &Tool) -> String {
 
 pub fn targets(show: Option<&str>, targets: &Targets) -> Result<Outcome> {
     let Some(id) = show else {
-        return print_index(targets.all().iter().map(|target| (target.id(), target.about())));
+        return print_index(
+            [targets.all(), targets.routes()].iter().flatten().map(|target| (target.id(), target.about())),
+        );
     };
     let profile = Target::built_in_text(id)?;
     print_as(Syntax::Text, |out| out.write_all(profile.as_bytes()))

@@ -54,7 +54,13 @@ pub fn write_totals(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             *width = columns(cell).max(*width);
         }
     }
-    let groups = format!("{}  as written        after conversion", " ".repeat(widths[0]));
+    let routes = report.matrix.targets().filter(|target| target.is_route()).count();
+    let groups = match routes {
+        0 => "as written        after conversion",
+        _ if routes == rows.len() => "at the provider   as the client sends it",
+        _ => "as it arrives     after conversion, or as the client sends it",
+    };
+    let groups = format!("{}  {groups}", " ".repeat(widths[0]));
     writeln!(out, "{}\n", paint(style::BOLD, report.heading()))?;
     write_servers(report, out)?;
     writeln!(out, "{}", paint(style::QUIET, groups))?;
@@ -164,13 +170,18 @@ fn write_problem(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let keeps_meaning = problem.effect == Effect::None;
+    let is_on_routes = problem.columns.iter().all(|column| report.matrix.converters()[*column].target().is_route());
     let heading = format!(
-        "── {}: {} on {} ({}, {} as written)",
+        "── {}: {} on {} ({}{})",
         problem.rule.id,
         counted(problem.tools.len(), "tool"),
         counted(problem.columns.len(), "target"),
         if keeps_meaning { "meaning kept".to_owned() } else { problem.effect.to_string() },
-        problem.as_is
+        match (is_on_routes, problem.as_is) {
+            (true, AsIs::Accepted) => String::new(),
+            (true, as_is) => format!(", {as_is} as sent"),
+            (false, as_is) => format!(", {as_is} as written"),
+        }
     );
     writeln!(out, "\n{}", paint(style::BOLD, heading))?;
     let wanted = if keeps_meaning && problem.as_is != AsIs::Refused { 1 } else { MOST_EXAMPLES };

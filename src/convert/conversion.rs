@@ -7,8 +7,9 @@ use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
 
 use super::job::Job;
-use super::rules::{built_in_left_out, free_form, ref_recursive, sent_non_strict};
+use super::rules::{free_form, ref_recursive, sent_non_strict};
 use super::{Converted, Converter, Finding, Options, ToolPlan, Verdict};
+use crate::client::Fate;
 use crate::json::{Index, Json, Member};
 use crate::load::{Tool, without_credentials};
 use crate::rule::{Effect, Rule};
@@ -102,6 +103,11 @@ impl Conversion {
         self.converted().verdict
     }
 
+    /// What the client does with the tool; `None` unless the target is a route.
+    pub fn fate(&self) -> Option<Fate> {
+        self.converted().fate
+    }
+
     /// The name that the model will call.
     pub fn name(&self) -> &str {
         self.converted().name
@@ -141,9 +147,9 @@ impl Conversion {
         self.converted().notes.iter().map(|note| (note.rule, note.effect))
     }
 
-    /// Whether this is a built-in tool that has no declaration here, which fails nothing.
+    /// Whether it has no declaration and that fails nothing: a built-in tool, or one that a client keeps for its app.
     pub fn is_left_out(&self) -> bool {
-        self.has(&built_in_left_out::RULE)
+        self.converted().notes.iter().any(|note| note.rule.leaves_out())
     }
 
     /// Whether strict mode rejected it, and it is sent without on request.
@@ -185,7 +191,7 @@ impl Conversion {
                 effect: note.effect,
                 as_is: note.as_is(),
                 citation: note.citation(),
-                message: note.message(self.target().title()),
+                message: note.message(self.target().provider_title()),
                 chain: note.chain.iter().map(|link| link.text().to_owned()).collect(),
                 witness: None,
                 exact_on: None,
@@ -209,6 +215,9 @@ impl Conversion {
     /// The options that would each give this rejected tool a declaration, with the verdict that it would get.
     pub fn ways_out(&self) -> Vec<(WayOut, Verdict)> {
         let mut ways = Vec::new();
+        if self.fate().is_some() {
+            return ways;
+        }
         for (way, may_help) in [
             (WayOut::Unroll, self.has(&ref_recursive::RULE)),
             (WayOut::JsonText, self.has(&free_form::RULE)),

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::job::Job;
 use super::names::{self, NewName};
+use super::route::Trip;
 use super::{Conversion, Converted, Options, ToolPlan};
+use crate::client::Roster;
 use crate::load::Catalog;
 use crate::target::{Dialect, Target};
 
@@ -23,6 +25,8 @@ struct Shared {
     options: Options,
     /// By position in the catalog.
     new_names: FxHashMap<usize, NewName>,
+    /// Where the target is a route.
+    roster: Option<Roster>,
     /// Positions by the name that each tool is sent as.
     positions: OnceLock<FxHashMap<Box<str>, usize>>,
     /// By position; `None` for a rejected tool.
@@ -38,12 +42,19 @@ impl Converter {
     /// A converter with these options.
     pub fn with_options(catalog: &Catalog, target: &Target, options: &Options) -> Self {
         let rules = target.dialect(options.caution()).tool_names();
+        let roster =
+            target.route().map(|route| Roster::new(route.clone(), catalog.tools(), options.server_name.as_deref()));
+        let new_names = match roster {
+            Some(_) => FxHashMap::default(),
+            None => names::tool_names(catalog.tools(), rules, &target.profile().wire),
+        };
         Self(Arc::new(Shared {
             catalog: catalog.clone(),
             target: target.clone(),
             counterpart: OnceLock::new(),
             options: options.clone(),
-            new_names: names::tool_names(catalog.tools(), rules, &target.profile().wire),
+            new_names,
+            roster,
             positions: OnceLock::new(),
             plans: OnceLock::new(),
         }))
@@ -84,7 +95,10 @@ impl Converter {
         let positions = self.0.positions.get_or_init(|| {
             let mut positions = FxHashMap::default();
             for (index, tool) in self.catalog().tools().iter().enumerate() {
-                let sent_as = self.0.new_names.get(&index).map_or(tool.name(), |new| &new.name);
+                let sent_as = match self.roster() {
+                    Some(roster) => roster.sent_name(index).unwrap_or(tool.name()),
+                    None => self.0.new_names.get(&index).map_or(tool.name(), |new| &new.name),
+                };
                 positions.entry(sent_as.into()).or_insert(index);
             }
             positions
@@ -98,6 +112,10 @@ impl Converter {
         plans.get(index)?.get_or_init(make).as_ref()
     }
 
+    pub(crate) fn roster(&self) -> Option<&Roster> {
+        self.0.roster.as_ref()
+    }
+
     pub(super) fn dialect(&self) -> &Dialect {
         self.target().dialect(self.options().caution())
     }
@@ -109,6 +127,9 @@ impl Converter {
     /// Converts the tool at `index` into an arena that the caller can use again.
     pub(crate) fn convert_in<'a>(&'a self, arena: &'a Bump, index: usize) -> Converted<'a> {
         let (tool, options) = (self.catalog().tools()[index].definition(), self.options());
+        if let Some(roster) = self.roster() {
+            return Trip { arena, roster, index, tool, options, route: self.target() }.run();
+        }
         // Most tools never need the other mode, and reading its profile would delay a small run.
         let may_switch = options.non_strict || tool.field("strict").is_some();
         let counterpart = if may_switch { self.counterpart() } else { None };

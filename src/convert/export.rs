@@ -89,6 +89,10 @@ impl fmt::Debug for Blocked {
 impl Converter {
     /// Converts the chosen tools and writes them in the target's envelope.
     pub fn export(&self, options: &ExportOptions) -> Result<Export, Blocked> {
+        // A client's damage is never written.
+        if self.target().is_route() {
+            return Err(Blocked { rejected: Vec::new(), over_limit: Vec::new(), failed_servers: Vec::new() });
+        }
         let (written, left_out): (Vec<_>, Vec<_>) =
             self.convert_chosen(options).into_iter().partition(|conversion| conversion.verdict() != Verdict::Rejected);
         let usages: Vec<_> = written.iter().map(|conversion| (conversion.index(), conversion.usage())).collect();

@@ -8,6 +8,7 @@ use super::names::NewName;
 use super::notes::{Note, Notes};
 use super::rules::{self, built_in_left_out, root_completed, sent_non_strict, tool_malformed};
 use super::{Options, Verdict};
+use crate::client::Fate;
 use crate::json::Json;
 use crate::load::{Definition, ToolKind};
 use crate::rule::{Effect, Rule};
@@ -30,10 +31,12 @@ pub(crate) struct Converted<'a> {
     /// Whether properties of `schema` may carry marks for the restore plan.
     pub may_have_marks: bool,
     pub is_strict: bool,
+    /// `None` unless the target is a route.
+    pub fate: Option<Fate>,
 }
 
 impl<'a> Converted<'a> {
-    fn new(name: &'a str, notes: Notes<'a>, declaration: Option<Json<'a>>) -> Self {
+    pub(super) fn new(name: &'a str, notes: Notes<'a>, declaration: Option<Json<'a>>) -> Self {
         let as_is = notes.as_is;
         let notes = notes.finish();
         let verdict = Verdict::from(notes.iter().fold(Effect::None, |effect, note| effect.and(note.effect)));
@@ -48,6 +51,7 @@ impl<'a> Converted<'a> {
             wrapper: None,
             may_have_marks: false,
             is_strict: false,
+            fate: None,
         }
     }
 

@@ -13,6 +13,7 @@ mod options;
 mod plan;
 mod planner;
 mod request;
+mod route;
 pub(crate) mod rules;
 
 pub use conversion::{Conversion, WayOut};

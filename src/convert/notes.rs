@@ -30,9 +30,17 @@ impl Note<'_> {
         self.claim.standing.as_is()
     }
 
+    /// The whole sentence, where a client's step wrote one.
+    fn own_words(&self) -> Option<&str> {
+        (self.claim.subject == Subject::Client).then_some(self.detail)
+    }
+
     /// Why, where a provider's rule is behind it, and then what was done.
     pub fn message(&self, target: &str) -> String {
         let mut did = self.rule.did.replace("{}", self.detail);
+        if self.claim.subject == Subject::Client {
+            return did;
+        }
         if self.claim.standing == Standing::Accepted {
             if let Some(initial) = did.get_mut(..1) {
                 initial.make_ascii_uppercase();
@@ -154,11 +162,12 @@ impl<'a> Notes<'a> {
     /// In the input's order, with one note for each rule and place, however often a definition was used.
     pub fn finish(mut self) -> &'a [Note<'a>] {
         self.list.sort_by(|a, b| {
-            let by_rule = || (a.rule.id, Reverse(a.effect)).cmp(&(b.rule.id, Reverse(b.effect)));
+            let by_rule =
+                || (a.rule.id, a.own_words(), Reverse(a.effect)).cmp(&(b.rule.id, b.own_words(), Reverse(b.effect)));
             a.at.cmp(&b.at).then_with(by_rule)
         });
         self.list.dedup_by(|later, first| {
-            if later.at != first.at || later.rule != first.rule {
+            if later.at != first.at || later.rule != first.rule || later.own_words() != first.own_words() {
                 return false;
             }
             first.effect = first.effect.and(later.effect);

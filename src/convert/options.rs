@@ -16,6 +16,8 @@ pub struct Options {
     pub non_strict: bool,
     /// Where expansion stops.
     pub limits: Limits,
+    /// The server's name in the prefixes that clients give tools, instead of each tool's [own](crate::Tool::server_name).
+    pub server_name: Option<String>,
 }
 
 impl Options {

@@ -47,7 +47,8 @@ impl Converted<'_> {
 
     /// Whether its plan does anything. Nearly always that shows without making the plan.
     pub fn needs_restore(&self, tool: &Tool) -> bool {
-        if self.verdict == Verdict::Rejected {
+        // A client maps names back itself.
+        if self.verdict == Verdict::Rejected || self.fate.is_some() {
             return false;
         }
         if self.name != tool.name() || !self.renamed_arguments.is_empty() || self.wrapper.is_some() {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::rules::{host_unknown, request_limit};
 use super::{Conversion, Converted, Converter, Note};
+use crate::client::Fate;
 use crate::json::Json;
 use crate::json::Keyword::*;
 use crate::rule::{Effect, Rule};
@@ -42,7 +43,7 @@ impl RequestFinding {
             effect: note.effect,
             as_is: note.as_is(),
             citation: note.citation(),
-            message: note.message(target.title()),
+            message: note.message(target.provider_title()),
             measure: "",
             total: 0,
             limit: 0,
@@ -56,6 +57,7 @@ impl RequestFinding {
 pub struct Usage {
     is_sent: bool,
     is_strict: bool,
+    is_fatal: bool,
     /// Counted only where there is a limit on them.
     bytes: u32,
     optional_arguments: u32,
@@ -63,6 +65,10 @@ pub struct Usage {
 }
 
 impl Usage {
+    pub(super) fn is_fatal(self) -> bool {
+        self.is_fatal
+    }
+
     pub(super) fn of(self, measure: Measure) -> usize {
         match measure {
             Measure::Tools => self.is_sent.into(),
@@ -99,7 +105,9 @@ impl Conversion {
 
 impl Converter {
     pub(crate) fn usage(&self, converted: &Converted<'_>) -> Usage {
-        let Some(declaration) = converted.declaration else { return Usage::default() };
+        let Some(declaration) = converted.declaration else {
+            return Usage { is_fatal: converted.fate == Some(Fate::Fatal), ..Usage::default() };
+        };
         let mut usage = Usage { is_sent: true, is_strict: converted.is_strict, ..Usage::default() };
         if !self.dialect().limits(Measure::Bytes).is_empty() {
             // Each is followed by a comma.
@@ -124,6 +132,10 @@ impl Converter {
     /// The findings on a request that holds these tools, each given by its position in the catalog.
     pub fn request_findings(&self, usages: &[(usize, Usage)]) -> Vec<RequestFinding> {
         let limits = Measure::OF_REQUEST.iter().filter_map(|measure| request_limit::check(self, measure, usages));
-        host_unknown::check(self.target()).into_iter().chain(limits).collect()
+        host_unknown::check(self.target())
+            .into_iter()
+            .chain(super::route::lost_servers(self, usages))
+            .chain(limits)
+            .collect()
     }
 }

@@ -8,12 +8,10 @@ use serde_json::Value;
 
 use super::restored;
 use super::{Difference, Outcome};
-use crate::json::Keyword::*;
 use crate::json::{Index, Json, Origin};
 use crate::load::{Definition, Tool};
-use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, StrayKeys, Workspace, gaps};
+use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, Workspace, gaps};
 use crate::rule::Effect;
-use crate::schema::vocabulary::OBJECT;
 use crate::schema::{Budget, Role};
 use crate::target::Target;
 use crate::text::counted;
@@ -152,7 +150,7 @@ impl<'m, 'a> Direction<'m, 'a> {
         let reserve = if self.effect == Effect::Tighter { budget.steps_left() / 2 } else { 0 };
         let mut answer = Answer::Unknown;
         for gap in self.gaps.iter().take_while(|_| budget.steps_left() > reserve) {
-            let Some(call) = self.witness(gap) else { continue };
+            let Some(call) = gap.witness(self.narrow, self.wide) else { continue };
             answer = Answer::Witnessed;
             let (rule, message) = self.confirmed(gap);
             let shown = call.size_within(LARGEST_WITNESS).map(|_| call.to_value());
@@ -181,27 +179,6 @@ impl<'m, 'a> Direction<'m, 'a> {
             }
             _ => ("accepts-more", format!("The new tool no longer enforces {}", subject(gap))),
         }
-    }
-
-    fn witness(&self, gap: &Gap<'a>) -> Option<Json<'a>> {
-        let (narrow, wide) = (self.narrow, self.wide);
-        let is_about_keys = gap.keyword.is_some_and(|member| (OBJECT - Properties - Required).contains(member.keyword));
-        let stray_keys = if is_about_keys { StrayKeys::Tried } else { StrayKeys::LeftOut };
-        let edges = [(narrow, gap.narrow), (wide, gap.wide)]
-            .into_iter()
-            .flat_map(|(side, schema)| side.probes(schema, stray_keys));
-        let is_blamed = |probe: &Json| match &gap.keyword {
-            Some(member) => {
-                member.keyword == If || wide.evaluator().keyword_takes(gap.wide, member, *probe) != Some(true)
-            }
-            None => wide.evaluator().takes(gap.wide, *probe) != Some(true),
-        };
-        let confirms = |call| matches!(narrow.takes(call), Ok(true)) && matches!(wide.takes(call), Ok(false));
-        // A missing name shows in the plainest value, and the probes of a large object are costly.
-        let is_about_required = gap.keyword.is_some_and(|member| member.keyword == Required);
-        let plainest = if is_about_required { narrow.sample(gap.narrow) } else { None };
-        let probes = gap.hints.iter().copied().chain(plainest).chain(edges);
-        narrow.find_witness(&gap.frames, probes.filter(is_blamed), confirms)
     }
 }
 

@@ -27,6 +27,7 @@ impl Tone {
     pub fn of(rule: &Rule, effect: Effect) -> Self {
         match effect {
             Effect::Rejected => Self::Rejected,
+            _ if rule.fails_as_sent() => Self::Rejected,
             Effect::None if rule == &marker_stripped::RULE => Self::Stripped,
             Effect::None if rule.only_warns() => Self::Warned,
             Effect::None => Self::Rewritten,

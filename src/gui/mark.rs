@@ -60,6 +60,7 @@ impl From<&RequestFinding> for Mark {
 impl From<Option<&Cell>> for Mark {
     fn from(cell: Option<&Cell>) -> Self {
         match cell {
+            Some(cell) if cell.is_refused_as_sent() => Self::Bad,
             Some(cell) if !cell.is_left_out => cell.verdict.into(),
             _ => Self::Unknown,
         }

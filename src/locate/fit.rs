@@ -22,7 +22,8 @@ pub(super) struct Fit {
 
 impl Fit {
     /// Why a place with this fit, in the tool at `index`, may be what `complaint` is about.
-    pub fn reasons(self, complaint: &Complaint, index: usize) -> Vec<String> {
+    /// With a `client`, that is the index in its request.
+    pub fn reasons(self, complaint: &Complaint, index: usize, client: Option<&str>) -> Vec<String> {
         let mut reasons = Vec::new();
         if self.named {
             reasons.push("the error names this tool");
@@ -34,7 +35,9 @@ impl Fit {
         } else if complaint.path.is_some() {
             reasons.push("the error's path does not lead here");
         }
-        if !self.has_fault {
+        if !self.has_fault && client.is_some() {
+            reasons.push("no known rule objects to what the client sends");
+        } else if !self.has_fault {
             reasons.push("as written it does not have that fault, so the client may have changed it");
         } else if complaint.has_reason() {
             reasons.push("it has the fault that the error describes");
@@ -45,19 +48,22 @@ impl Fit {
             reasons.push("it holds the quoted value");
         }
         let mut reasons: Vec<_> = reasons.into_iter().map(str::to_owned).collect();
-        match complaint.index {
-            Some(said) if self.at_index => reasons.push(format!("it is tool {said}, as the error says")),
-            Some(said) => reasons
-                .push(format!("it is tool {index} here, not {said}, but the error counts the client's whole list")),
-            None => {}
-        }
+        let Some(said) = complaint.index else { return reasons };
+        reasons.push(match client {
+            Some(client) if self.at_index => format!("it is tool {said} in {client}'s request, as the error says"),
+            Some(client) => {
+                format!("it is tool {index} in {client}'s request, not {said}, but other servers and settings move it")
+            }
+            None if self.at_index => format!("it is tool {said}, as the error says"),
+            None => format!("it is tool {index} here, not {said}, but the error counts the client's whole list"),
+        });
         reasons
     }
 }
 
 /// Puts the best match first and sets each one's confidence. If the error's path leads to some, the others go.
 pub(super) fn rank(complaint: &Complaint, matches: &mut Vec<Match>) {
-    let distance = |found: &Match| complaint.index.map_or(0, |index| index.abs_diff(found.index));
+    let distance = |found: &Match| complaint.index.map_or(0, |index| index.abs_diff(found.counted_as));
     matches.sort_by_key(|found| (Reverse(found.fit), distance(found)));
     let Some(best) = matches.first().map(|found| found.fit) else { return };
     if best.on_path {
@@ -70,7 +76,7 @@ pub(super) fn rank(complaint: &Complaint, matches: &mut Vec<Match>) {
         let explains_all = fit == best && fit.has_fault && complaint.has_reason() && !misses;
         found.confidence = if explains_all && best_tools.len() == 1 {
             Confidence::High
-        } else if explains_all || fit.named {
+        } else if explains_all || fit.named || (fit.at_index && fit.on_path) {
             Confidence::Medium
         } else {
             Confidence::Low

@@ -1,5 +1,6 @@
 //! From a provider's error text to the tool, the line and the rule.
 
+mod client;
 mod fit;
 mod path;
 mod reading;
@@ -10,11 +11,13 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use self::client::ClientRequest;
 use self::fit::Fit;
+use crate::convert::Options;
 use crate::convert::place;
 use crate::json::Origin;
 use crate::load::Catalog;
-use crate::target::Targets;
+use crate::target::{Target, Targets};
 
 /// How sure a match is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -65,6 +68,9 @@ pub struct Match {
     pub origin: Origin,
     #[serde(skip)]
     fit: Fit,
+    /// The index that an error would give for the tool.
+    #[serde(skip)]
+    counted_as: usize,
 }
 
 impl Match {
@@ -86,6 +92,15 @@ pub struct Located {
 
 /// Finds what `error` is about. The provider is worked out from the text.
 pub fn locate(catalog: &Catalog, error: &str, targets: &Targets) -> Located {
+    locate_in(catalog, error, targets, None)
+}
+
+/// Like [`locate`], for an error that came through the client of `route`: its names, its indexes and its changes count.
+pub fn locate_through(catalog: &Catalog, error: &str, targets: &Targets, route: &Target, options: &Options) -> Located {
+    locate_in(catalog, error, targets, ClientRequest::new(catalog, route, options).as_ref())
+}
+
+fn locate_in(catalog: &Catalog, error: &str, targets: &Targets, request: Option<&ClientRequest>) -> Located {
     let mut notes = Vec::new();
     let complaints = reading::complaints(error, targets, &mut notes);
     if complaints.is_empty() {
@@ -94,7 +109,7 @@ pub fn locate(catalog: &Catalog, error: &str, targets: &Targets) -> Located {
     let mut matches = Vec::new();
     let mut seen = FxHashSet::default();
     for (number, complaint) in complaints.iter().enumerate() {
-        for found in search::matches(complaint, catalog, &mut notes) {
+        for found in search::matches(complaint, catalog, request, &mut notes) {
             if seen.insert((found.index, found.place())) {
                 matches.push(Match { error: number, ..found });
             }

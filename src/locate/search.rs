@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::client::ClientRequest;
 use super::fit::{self, Fit};
 use super::path::Ends;
 use super::reading::{Complaint, squashed};
@@ -14,7 +15,7 @@ use crate::json::{Index, Json, Keyword, Origin};
 use crate::load::{Catalog, Tool};
 use crate::rule::Effect;
 use crate::schema::{Types, walk};
-use crate::target::{AsIs, Measure};
+use crate::target::{AsIs, Measure, Target};
 use crate::text::counted;
 
 /// Matches that are listed for one error. Past these, a list no longer locates anything.
@@ -25,10 +26,23 @@ const MOST_IN_ONE_TOOL: usize = 5;
 const SEARCHED_CHARACTERS: usize = 2000;
 
 /// The matches for `complaint`, best first. What else there is to say goes into `notes`.
-pub(super) fn matches(complaint: &Complaint, catalog: &Catalog, notes: &mut Vec<String>) -> Vec<Match> {
-    let converters: Vec<_> = complaint.targets.iter().map(|target| Converter::new(catalog, target)).collect();
+pub(super) fn matches(
+    complaint: &Complaint,
+    catalog: &Catalog,
+    request: Option<&ClientRequest>,
+    notes: &mut Vec<String>,
+) -> Vec<Match> {
+    // An MCP client's own errors are about the list as the server wrote it.
+    let request = request.filter(|_| !complaint.targets.first().is_some_and(Target::is_mcp));
+    let converters: Vec<_> = match request {
+        Some(request) => vec![request.converter.clone()],
+        None => complaint.targets.iter().map(|target| Converter::new(catalog, target)).collect(),
+    };
     let Some(likeliest) = converters.first() else { return Vec::new() };
-    let named = named_tools(complaint, catalog);
+    let mut named = request.zip(complaint.tool.as_ref()).map(|(request, said)| request.named(said)).unwrap_or_default();
+    if named.is_empty() {
+        named = named_tools(complaint, catalog);
+    }
     if let Some(name) = &complaint.tool
         && named.is_empty()
     {
@@ -37,7 +51,7 @@ pub(super) fn matches(complaint: &Complaint, catalog: &Catalog, notes: &mut Vec<
     let mut matches = if Measure::OF_REQUEST.iter().any(|measure| complaint.is_about(measure.name())) {
         largest_in_request(complaint, likeliest, notes)
     } else {
-        let search = Search { complaint, converters: &converters, is_named: !named.is_empty() };
+        let search = Search { complaint, converters: &converters, request, is_named: !named.is_empty() };
         let suspects = if search.is_named { named } else { (0..catalog.tools().len()).collect() };
         suspects.into_par_iter().flat_map_iter(|index| search.in_tool(index)).collect()
     };
@@ -129,6 +143,7 @@ struct Search<'a> {
     complaint: &'a Complaint,
     /// The likeliest target first.
     converters: &'a [Converter],
+    request: Option<&'a ClientRequest>,
     /// Whether the tools that are searched are those that the error names.
     is_named: bool,
 }
@@ -141,8 +156,13 @@ struct Faults {
 
 impl Search<'_> {
     fn in_tool(&self, index: usize) -> Vec<Match> {
+        let Some(counted_as) = self.request.map_or(Some(index), |request| request.index(index)) else {
+            return Vec::new();
+        };
         let Some(Faults { conversion, places }) = self.faults(index) else { return Vec::new() };
-        if places.is_empty() && !self.is_named {
+        // Only a client's own count is sure enough to point at a tool without a known fault.
+        let at_index = self.complaint.index == Some(counted_as);
+        if places.is_empty() && !self.is_named && !(at_index && self.request.is_some()) {
             return Vec::new();
         }
         let definition = conversion.tool().definition();
@@ -152,11 +172,11 @@ impl Search<'_> {
         let schema = output.or(definition.schema);
         let nodes = schema.map(Index::new);
         let pointer_of = |at| nodes.as_ref().map(|nodes| nodes.pointer(at)).unwrap_or_default();
-        let ends = match (&self.complaint.path, schema) {
+        let ends = match (&self.complaint.path, output.or(arrived(&conversion))) {
             (Some(path), Some(schema)) => path.ends(schema, self.complaint.property.as_deref(), pointer_of),
             _ => Ends::default(),
         };
-        let of_tool = Fit { named: self.is_named, at_index: self.complaint.index == Some(index), ..Fit::default() };
+        let of_tool = Fit { named: self.is_named, at_index, ..Fit::default() };
         let findings = gravest_findings(&conversion);
 
         let mut matches = Vec::new();
@@ -193,7 +213,8 @@ impl Search<'_> {
             matches.truncate(1);
         }
         for found in &mut matches {
-            found.reasons = found.fit.reasons(self.complaint, index);
+            found.counted_as = counted_as;
+            found.reasons = found.fit.reasons(self.complaint, counted_as, self.request.map(ClientRequest::client));
             if output.is_some() {
                 found.output_pointer = Some(std::mem::take(&mut found.pointer));
             }
@@ -206,7 +227,7 @@ impl Search<'_> {
         let (likeliest, others) = self.converters.split_first()?;
         let conversion = likeliest.convert(index)?;
         if self.complaint.about.is_empty() && self.complaint.has_reason() {
-            let places = self.quoted_keys(conversion.tool());
+            let places = self.quoted_keys(&conversion);
             return Some(Faults { conversion, places });
         }
         let places = self.objections(&conversion);
@@ -222,17 +243,17 @@ impl Search<'_> {
     }
 
     /// Where a tool has the field or the keywords that the error quotes.
-    fn quoted_keys(&self, tool: &Tool) -> Vec<Origin> {
-        let definition = tool.definition();
+    fn quoted_keys(&self, conversion: &Conversion) -> Vec<Origin> {
+        let definition = conversion.tool().definition();
         let fields = definition.fields.iter().filter(|field| self.complaint.field.as_deref() == Some(field.key));
         let mut places: Vec<_> = fields.map(|field| field.at).collect();
-        let Some(schema) = definition.schema else { return places };
+        let Some(schema) = arrived(conversion) else { return places };
         let quoted_type = self.complaint.type_name.as_deref().and_then(Types::named);
         walk::each_schema(schema, &mut |node: Json| {
             if quoted_type.is_none_or(|quoted| node.has(Keyword::Type) && Types::declared(node).meets(quoted)) {
                 let quoted =
                     node.members().iter().filter(|member| self.complaint.keywords.contains(&squashed(member.key)));
-                places.extend(quoted.map(|member| member.at));
+                places.extend(quoted.map(|member| member.at.input()));
             }
         });
         places
@@ -267,6 +288,11 @@ impl Search<'_> {
     }
 }
 
+/// The schema that the provider read: a client's, or else the one that was written.
+fn arrived(conversion: &Conversion) -> Option<Json<'_>> {
+    if conversion.fate().is_some() { conversion.converted().schema } else { conversion.tool().definition().schema }
+}
+
 /// For each place, the finding that the provider objects to most. Of equals, the last.
 fn gravest_findings(conversion: &Conversion) -> FxHashMap<Origin, Finding> {
     let mut gravest = FxHashMap::<Origin, Finding>::default();
@@ -299,6 +325,7 @@ impl Match {
             index: conversion.index(),
             origin,
             fit,
+            counted_as: conversion.index(),
         }
     }
 }

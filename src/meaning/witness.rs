@@ -1,9 +1,10 @@
 //! The one search for a witness: probes for one place, each put into a whole value, until one is confirmed.
 
-use super::Meaning;
+use super::{Gap, Meaning, StrayKeys};
 use crate::json::Json;
-use crate::json::Keyword::MinItems;
+use crate::json::Keyword::*;
 use crate::schema::Types;
+use crate::schema::vocabulary::OBJECT;
 
 /// Bytes past which a witness is no longer readable.
 pub(crate) const LARGEST_WITNESS: usize = 4096;
@@ -71,5 +72,29 @@ impl<'a> Meaning<'a> {
                 self.list(&items)
             }
         }
+    }
+}
+
+impl<'a> Gap<'a> {
+    /// A whole value that `narrow` takes and `wide` refuses, because of this gap.
+    pub fn witness(&self, narrow: &Meaning<'a>, wide: &Meaning<'a>) -> Option<Json<'a>> {
+        let is_about_keys =
+            self.keyword.is_some_and(|member| (OBJECT - Properties - Required).contains(member.keyword));
+        let stray_keys = if is_about_keys { StrayKeys::Tried } else { StrayKeys::LeftOut };
+        let edges = [(narrow, self.narrow), (wide, self.wide)]
+            .into_iter()
+            .flat_map(|(side, schema)| side.probes(schema, stray_keys));
+        let is_blamed = |probe: &Json| match &self.keyword {
+            Some(member) => {
+                member.keyword == If || wide.evaluator().keyword_takes(self.wide, member, *probe) != Some(true)
+            }
+            None => wide.evaluator().takes(self.wide, *probe) != Some(true),
+        };
+        let confirms = |call| matches!(narrow.takes(call), Ok(true)) && matches!(wide.takes(call), Ok(false));
+        // A missing name shows in the plainest value, and the probes of a large object are costly.
+        let is_about_required = self.keyword.is_some_and(|member| member.keyword == Required);
+        let plainest = if is_about_required { narrow.sample(self.narrow) } else { None };
+        let probes = self.hints.iter().copied().chain(plainest).chain(edges);
+        narrow.find_witness(&self.frames, probes.filter(is_blamed), confirms)
     }
 }

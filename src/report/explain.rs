@@ -69,7 +69,8 @@ fn changed_part<'c>(rule: &Rule, conversion: &'c Conversion) -> Option<Json<'c>>
 
 /// The sources on the main targets, and last on the example's own.
 fn sources(rule: &Rule) -> Vec<SharedSource> {
-    let mut targets = Targets::default().main();
+    let is_route = Target::named(rule.example.target()).is_ok_and(|own| own.is_route());
+    let mut targets = if is_route { Targets::default().routes() } else { Targets::default().main() };
     targets.retain(|target| target.id() != rule.example.target());
     targets.extend(Target::named(rule.example.target()));
     let mut sources: Vec<SharedSource> = Vec::new();

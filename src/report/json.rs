@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::{Report, Size};
+use crate::client::Fate;
 use crate::convert::{Conversion, Finding, Verdict};
 use crate::json::Json;
 use crate::load::ToolKind;
@@ -32,6 +33,8 @@ struct ToolReport<'a> {
 
 #[derive(Serialize)]
 struct TargetReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fate: Option<Fate>,
     as_is: AsIs,
     verdict: Verdict,
     needs_restore: bool,
@@ -45,6 +48,7 @@ struct TargetReport<'a> {
 impl<'a> TargetReport<'a> {
     fn new(arena: &'a Bump, conversion: &'a Conversion, tokens: bool) -> Self {
         Self {
+            fate: conversion.fate(),
             as_is: conversion.as_is(),
             verdict: conversion.verdict(),
             needs_restore: conversion.needs_restore(),

@@ -4,12 +4,13 @@ use enumset::EnumSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Explanation;
+pub use super::clients_page::clients_page;
 use crate::json::Keyword;
 use crate::rule::Rule;
 use crate::schema::Shapes;
 use crate::target::{Citation, Claim, Claims, Evidence, Measure, Standing, Target, Targets};
 
-const GENERATED: &str = "<!-- Generated. To refresh: UPDATE_DOCS=1 cargo test --test docs -->";
+pub(super) const GENERATED: &str = "<!-- Generated. To refresh: UPDATE_DOCS=1 cargo test --test docs -->";
 
 /// Every rule with its explanation.
 pub fn rules_page() -> String {

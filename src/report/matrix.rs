@@ -7,6 +7,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 
 use super::Size;
+use crate::client::Fate;
 use crate::convert::{Conversion, Converted, Converter, Options, RequestFinding, Usage, Verdict};
 use crate::load::{Catalog, Tool};
 use crate::rule::{Effect, Rule};
@@ -29,6 +30,8 @@ pub struct Cell {
     pub is_left_out: bool,
     /// Whether the tool comes from an MCP list.
     pub(crate) is_mcp: bool,
+    /// What the client does with it; `None` unless the target is a route.
+    pub fate: Option<Fate>,
     /// The distinct kinds of finding.
     pub(crate) kinds: Box<[FindingKind]>,
     usage: Usage,
@@ -57,9 +60,15 @@ impl Cell {
             needs_restore: converted.needs_restore(tool),
             is_left_out: kinds.iter().any(|kind| kind.rule.leaves_out()),
             is_mcp: tool.is_mcp(),
+            fate: converted.fate,
             kinds: kinds.into(),
             usage: converter.usage(converted),
         }
+    }
+
+    /// Whether a client sends it, and the provider refuses that.
+    pub(crate) fn is_refused_as_sent(&self) -> bool {
+        self.fate == Some(Fate::Sent) && self.as_is == AsIs::Refused
     }
 
     /// Whether `rule` has this effect on the tool.

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clients_page;
 mod excerpt;
 mod explain;
 #[cfg(feature = "cli")]

@@ -40,7 +40,8 @@ impl Problem {
     }
 
     fn gravity(&self) -> impl Ord + use<> {
-        (self.effect == Effect::Rejected, self.effect != Effect::None, self.as_is, self.tools.len())
+        let fails = self.effect == Effect::Rejected || self.rule.fails_as_sent();
+        (fails, self.effect != Effect::None, self.as_is, self.rule.loses_shape(), self.tools.len())
     }
 }
 

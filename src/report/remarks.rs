@@ -71,7 +71,9 @@ impl Report<'_> {
         for &column in columns {
             let target = self.matrix.converters()[column].target();
             for finding in findings_in(column).into_iter().filter(|finding| !self.gate.ignores(finding.rule)) {
-                let entry = remarks.entry((finding.origin, finding.rule.id, finding.effect));
+                // What a client does is in the sentence alone.
+                let sentence = target.is_route().then(|| finding.message.clone());
+                let entry = remarks.entry((finding.origin, finding.rule.id, finding.effect, sentence));
                 let fails = self.gate.fails(target, tool.is_mcp(), (&finding).into());
                 let remark = Remark { tool: tool.clone(), finding, targets: vec![target.clone()], fails };
                 match entry {

@@ -1,6 +1,7 @@
 //! Sentences that the window, the terminal and the reports share.
 
 use super::{Cell, Report, Size};
+use crate::client::Fate;
 #[cfg(feature = "cli")]
 use crate::convert::WayOut;
 use crate::convert::{Conversion, Verdict};
@@ -12,8 +13,8 @@ use crate::text::counted;
 pub(crate) const VERIFIED: &str = "Conversion: checked. Arguments: validated locally. Live provider: not run.";
 
 /// How to read the table of totals.
-pub(super) const TOTALS_LEGEND: &str =
-    "Refused and at risk count the tools as written; the other columns count them after conversion.";
+pub(super) const TOTALS_LEGEND: &str = "Refused and at risk count the tools as written; the other columns count them after conversion. \
+     For a route, all count what the client sends.";
 
 /// A tool's outcome on one target, in three parts that read as one line.
 pub(crate) struct Summary {
@@ -27,6 +28,9 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub fn of(conversion: &Conversion) -> Self {
+        if let Some(route) = conversion.target().route() {
+            return Self::through(&route.client, conversion);
+        }
         let restore = if conversion.needs_restore() { " Calls need restoring." } else { "" };
         Self {
             as_written: as_written(conversion),
@@ -34,6 +38,27 @@ impl Summary {
             tail: format!(": {}.{restore}", verdict_detail(conversion)),
         }
     }
+
+    fn through(client: &str, conversion: &Conversion) -> Self {
+        let provider = conversion.target().provider_title();
+        let as_written = match (conversion.fate(), conversion.as_is()) {
+            (Some(Fate::Fatal), _) => format!("{client} loses the whole server with this tool."),
+            (Some(Fate::Dropped), _) => format!("{client} does not send this tool."),
+            (_, AsIs::Accepted) => format!("What {client} sends breaks no known rule of {provider}."),
+            (_, AsIs::AtRisk) => format!("{provider} may refuse what {client} sends."),
+            (_, AsIs::Refused) if is_only_dropped(conversion) => {
+                format!("{provider} silently loses a part of what {client} sends.")
+            }
+            (_, AsIs::Refused) => format!("{provider} refuses what {client} sends."),
+        };
+        let lead = if conversion.verdict() == Verdict::Rejected { "It is " } else { "As sent, it is " };
+        Self { as_written, lead, tail: format!(": {}.", verdict_detail(conversion)) }
+    }
+}
+
+fn is_only_dropped(conversion: &Conversion) -> bool {
+    let has = |standing| conversion.converted().notes.iter().any(|note| note.claim.standing == standing);
+    has(Standing::Dropped) && !has(Standing::Refused)
 }
 
 fn as_written(conversion: &Conversion) -> String {
@@ -41,11 +66,10 @@ fn as_written(conversion: &Conversion) -> String {
         return "This is a provider's built-in tool.".to_owned();
     }
     let title = conversion.target().title();
-    let has = |standing| conversion.converted().notes.iter().any(|note| note.claim.standing == standing);
     match conversion.as_is() {
         AsIs::Accepted => format!("As written, this tool breaks no known rule of {title}."),
         AsIs::AtRisk => format!("As written, {title} may refuse this tool."),
-        AsIs::Refused if has(Standing::Dropped) && !has(Standing::Refused) => {
+        AsIs::Refused if is_only_dropped(conversion) => {
             format!("As written, {title} silently loses a part of this tool.")
         }
         AsIs::Refused => format!("As written, {title} refuses this tool."),
@@ -75,6 +99,8 @@ fn verdict_detail(conversion: &Conversion) -> String {
 pub(crate) fn cell(cell: &Cell) -> String {
     match cell {
         Cell { is_left_out: true, .. } => "left out".to_owned(),
+        Cell { fate: Some(fate), .. } if *fate != Fate::Sent => fate.to_string(),
+        Cell { verdict, .. } if cell.is_refused_as_sent() => format!("{verdict}, but refused"),
         Cell { needs_restore: true, verdict, .. } => format!("{verdict}, needs restore"),
         Cell { verdict, .. } => verdict.to_string(),
     }

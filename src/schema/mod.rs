@@ -7,6 +7,7 @@ mod cycles;
 mod disjoint;
 mod evaluate;
 mod expansion;
+mod idle;
 mod merge;
 mod node;
 mod normal;

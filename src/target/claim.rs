@@ -104,13 +104,15 @@ pub(crate) enum Subject {
     Measure(Measure),
     ToolName,
     ArgumentName,
+    /// What a client does, as it was recorded.
+    Client,
 }
 
 impl Subject {
     /// The name that profiles use.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Nothing => "",
+            Self::Nothing | Self::Client => "",
             Self::Keyword(keyword) => keyword.name(),
             Self::Shape(shape) => shape.name(),
             Self::Measure(measure) => measure.name(),
@@ -122,7 +124,7 @@ impl Subject {
     /// A noun phrase; `None` where only the finding knows what was met.
     pub fn phrase(self) -> Option<String> {
         match self {
-            Self::Nothing | Self::Measure(_) | Self::Keyword(Keyword::Unknown) => None,
+            Self::Nothing | Self::Client | Self::Measure(_) | Self::Keyword(Keyword::Unknown) => None,
             Self::Keyword(keyword) => Some(format!("`{}`", keyword.name())),
             Self::Shape(shape) => Some(shape.about().to_owned()),
             Self::ToolName => Some("this tool's name".to_owned()),

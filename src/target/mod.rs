@@ -10,6 +10,7 @@ mod measure;
 mod name_rule;
 mod profile;
 mod registry;
+mod route;
 mod violations;
 mod wire;
 
@@ -22,5 +23,6 @@ pub(crate) use measure::Measure;
 pub(crate) use name_rule::{Characters, NameRule};
 pub(crate) use profile::{ErrorForm, Profile};
 pub use registry::{Target, Targets, UnknownTarget};
+pub(crate) use route::{ClientStep, Collisions, Hazard, Inlining, Naming, Order, Route, TooLong};
 pub(crate) use violations::{LONG_ENUM, Violation};
 pub(crate) use wire::{Entry, Wire};

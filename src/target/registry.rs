@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use enum_map::EnumMap;
 
 use super::file::{Author, Reader};
-use super::{Caution, Dialect, Profile, ProfileError};
+use super::{Caution, Dialect, Profile, ProfileError, Route};
 use crate::text::suggestion;
 
 macro_rules! built_in {
@@ -27,6 +27,8 @@ const BUILT_IN: &[BuiltIn] = built_in!(
     "moonshot" "mistral" "fireworks" "vllm" "llama-cpp" "ollama" "openrouter" "mcp"
 );
 const MAIN: usize = 14;
+/// The group that routes are listed under.
+const CLIENTS: &str = "Clients";
 const MCP: &str = "mcp";
 
 /// Each is parsed when first used, so that a command pays only for its own target.
@@ -43,6 +45,22 @@ struct Shared {
     counterpart: Option<Target>,
     /// The siblings that are the user's own profiles.
     added_siblings: Vec<Target>,
+    route: Option<Arc<Route>>,
+    /// The targets that read what a route's client sends, the usual one first.
+    providers: Vec<Target>,
+}
+
+impl Shared {
+    fn new(profile: Profile, counterpart: Option<Target>) -> Self {
+        Self {
+            profile,
+            dialects: EnumMap::default(),
+            counterpart,
+            added_siblings: Vec::new(),
+            route: None,
+            providers: Vec::new(),
+        }
+    }
 }
 
 /// A name that no target has.
@@ -52,7 +70,7 @@ pub struct UnknownTarget(String);
 
 impl Target {
     fn new(profile: Profile, counterpart: Option<Self>) -> Self {
-        Self(Arc::new(Shared { profile, dialects: EnumMap::default(), counterpart, added_siblings: Vec::new() }))
+        Self(Arc::new(Shared::new(profile, counterpart)))
     }
 
     /// The built-in target with this id, such as `gemini`.
@@ -60,8 +78,11 @@ impl Target {
         Targets::default().get(id)
     }
 
-    /// The profile of a built-in target, to start one's own from.
+    /// The profile of a built-in target, to start one's own from. For a route, its client's data file.
     pub fn built_in_text(id: &str) -> Result<&'static str, UnknownTarget> {
+        if let Some(text) = Route::text_of(id) {
+            return Ok(text);
+        }
         Ok(BUILT_IN[Targets::default().built_in_position(id)?].text)
     }
 
@@ -114,6 +135,25 @@ impl Target {
     /// Whether it passes requests on, so that `relay:host` names the rules that apply.
     pub fn is_relay(&self) -> bool {
         self.profile().relay
+    }
+
+    /// Whether it is a client with a provider, and so predicts what that client sends.
+    pub fn is_route(&self) -> bool {
+        self.0.route.is_some()
+    }
+
+    pub(crate) fn route(&self) -> Option<&Arc<Route>> {
+        self.0.route.as_ref()
+    }
+
+    /// The one of a route's providers that has this id; for any other target, itself.
+    pub(crate) fn provider_named(&self, id: &str) -> &Self {
+        self.0.providers.iter().find(|provider| provider.id() == id).unwrap_or(self)
+    }
+
+    /// The title of whoever accepts or refuses a declaration.
+    pub(crate) fn provider_title(&self) -> &str {
+        self.0.providers.first().unwrap_or(self).title()
     }
 
     /// Slips in its profile that do not keep it from working, such as a sibling that does not exist.
@@ -181,12 +221,65 @@ impl Targets {
         if let Some(added) = self.added.iter().find(|target| target.id() == id) {
             return Ok(added.clone());
         }
+        if let Some(route) = self.route(id) {
+            return route;
+        }
         let mut members = id.split('+');
         let mut all = self.relayed(members.next().unwrap_or(id))?;
         for member in members {
             all = all.and(&self.relayed(member)?);
         }
         Ok(all)
+    }
+
+    /// `None` where the id does not start with a client's.
+    fn route(&self, id: &str) -> Option<Result<Target, UnknownTarget>> {
+        let client = id.split(':').next()?;
+        let routes = match Route::of_client(client)? {
+            Ok(routes) => routes,
+            Err(cause) => return Some(Err(UnknownTarget(cause.clone()))),
+        };
+        let Some(route) = routes.iter().find(|route| route.id == id) else {
+            let ids: Vec<_> = routes.iter().map(|route| route.id.as_str()).collect();
+            return Some(Err(UnknownTarget(format!("unknown route `{id}`; this client has {}", ids.join(", ")))));
+        };
+        Some(self.through(route))
+    }
+
+    /// The limits on a request are those of the route's usual provider.
+    fn through(&self, route: &Arc<Route>) -> Result<Target, UnknownTarget> {
+        let usual = self.single(&route.target)?;
+        let title = if route.id.contains(':') {
+            format!("{} to {}", route.client, usual.title())
+        } else {
+            route.client.clone()
+        };
+        let profile = Profile {
+            id: route.id.clone(),
+            title,
+            provider: CLIENTS.to_owned(),
+            about: format!(
+                "What {} {} sends to {}, as recorded on {}",
+                route.client,
+                route.version,
+                usual.title(),
+                route.recorded
+            ),
+            wire: usual.profile().wire.clone(),
+            envelope: route.claim.clone(),
+            claims: usual.profile().claims.clone(),
+            ..Profile::default()
+        };
+        let mut providers = vec![usual];
+        for id in route.other_targets() {
+            providers.push(self.single(id)?);
+        }
+        Ok(Target(Arc::new(Shared { route: Some(route.clone()), providers, ..Shared::new(profile, None) })))
+    }
+
+    /// Every client with each of its providers.
+    pub fn routes(&self) -> Vec<Target> {
+        Route::all().filter_map(|route| self.get(&route.id).ok()).collect()
     }
 
     /// The target for `host` or `relay:host`.
@@ -221,6 +314,7 @@ impl Targets {
 
     fn unknown(&self, id: &str) -> UnknownTarget {
         let ids = BUILT_IN.iter().map(|entry| entry.id).chain(self.added.iter().map(Target::id));
+        let ids = ids.chain(Route::all().map(|route| route.id.as_str()));
         UnknownTarget(format!("unknown target `{id}`{}", suggestion(id, ids)))
     }
 
@@ -239,7 +333,7 @@ impl Targets {
         ["gemini", "anthropic", "openai-strict", "openai-responses"].iter().filter_map(|id| self.get(id).ok()).collect()
     }
 
-    /// Every target.
+    /// Every target but the [routes](Self::routes).
     pub fn all(&self) -> Vec<Target> {
         self.listed(BUILT_IN)
     }
@@ -265,7 +359,7 @@ impl Targets {
         };
         let is_sibling = |added: &&Target| profile.siblings.iter().any(|id| id == added.id());
         let added_siblings = self.added.iter().filter(is_sibling).cloned().collect();
-        let target = Target(Arc::new(Shared { profile, dialects: EnumMap::default(), counterpart, added_siblings }));
+        let target = Target(Arc::new(Shared { added_siblings, ..Shared::new(profile, counterpart) }));
         self.added.retain(|earlier| earlier.id() != target.id());
         self.added.push(target.clone());
         Ok(target)

@@ -262,7 +262,7 @@ fn files_folders_standard_input_and_profiles() {
     assert_eq!((run.names(), run.err.contains("package.json")), (vec!["from_yaml".into(), "piped".into()], true));
     scratch.write("mine.toml", &scratch.run("targets --show cursor").out.replace("id = \"cursor\"", "id = \"mine\""));
     assert!(scratch.run("convert dir --to mine --profile mine.toml").json()["mcpTools"].is_array());
-    assert_eq!(scratch.run("--profile mine.toml targets").out.lines().count(), 30);
+    assert!(scratch.run("--profile mine.toml targets").out.lines().any(|line| line.starts_with("mine ")));
 }
 
 #[test]

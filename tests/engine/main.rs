@@ -13,6 +13,7 @@ mod pairing;
 mod profiles;
 mod promises;
 mod restoring;
+mod routes;
 mod rules;
 mod secrets;
 mod whole;

@@ -17,7 +17,7 @@ fn rewritten(schema: &Value, change: &dyn Fn(Map<String, Value>) -> Value) -> Va
             ("properties" | "patternProperties" | "$defs" | "definitions", Value::Object(named)) => {
                 named.iter().map(|(name, one)| (name, rewritten(one, change))).collect()
             }
-            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => {
+            ("anyOf" | "any_of" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => {
                 parts.iter().map(|one| rewritten(one, change)).collect()
             }
             ("items" | "not" | "if" | "then" | "else" | "contains" | "additionalProperties" | "propertyNames", _) => {
@@ -33,10 +33,18 @@ fn rewritten(schema: &Value, change: &dyn Fn(Map<String, Value>) -> Value) -> Va
 
 fn plain(mut node: Map<String, Value>) -> Value {
     node.remove("$schema");
-    if let (Some("enum"), Some(Value::Array(members))) =
-        (node.clone().get("format").and_then(Value::as_str), node.get_mut("enum"))
+    if let Some(branches) = node.remove("any_of") {
+        node.insert("anyOf".into(), branches);
+    }
+    if let Some(Value::String(name)) = node.get_mut("type") {
+        *name = name.to_lowercase();
+    }
+    let is_scalar = node.get("type").is_some_and(|name| name == "integer" || name == "number" || name == "boolean");
+    let is_quoted = node.get("format").is_some_and(|name| name == "enum") || is_scalar;
+    if let (true, Some(Value::Array(members))) = (is_quoted, node.get_mut("enum"))
+        && let Some(values) = members.iter().map(|member| serde_json::from_str(member.as_str()?).ok()).collect()
     {
-        members.iter_mut().for_each(|member| *member = serde_json::from_str(member.as_str().unwrap()).unwrap());
+        *members = values;
     }
     if node.remove("nullable") != Some(json!(true)) {
         return node.into();

@@ -94,7 +94,7 @@ fn messages(conversion: &Conversion) -> String {
 
 /// A conversion on one line, for the message of a failure.
 fn story(conversion: &Conversion) -> String {
-    let (input, output) = (conversion.tool().schema().unwrap(), conversion.schema().unwrap());
+    let (input, output) = (conversion.tool().schema().unwrap(), conversion.schema().unwrap_or_default());
     format!("{} is {}: {input} -> {output}", conversion.target().id(), conversion.verdict())
 }
 
@@ -119,6 +119,19 @@ proptest! {
         let input = Oracle::new(&schema);
         for conversion in declared(&schema, &options) {
             admits_every_disagreement(&conversion, &input, &calls)?;
+        }
+    }
+
+    #[test]
+    fn a_route_admits_every_disagreement_and_names_every_change(schema in generate::root(), calls in vec(generate::call(), 60)) {
+        let input = Oracle::new(&schema);
+        for conversion in declared_on(&Targets::default().routes(), &schema, &Options::default()) {
+            let findings = conversion.findings();
+            let changes = findings.iter().filter(|finding| finding.rule.id.starts_with("client-") && finding.rule.id != "client-renames");
+            prop_assert!(changes.count() > 0 || conversion.schema().as_ref() == Some(&schema), "silent: {}", story(&conversion));
+            if conversion.schema().is_some() {
+                admits_every_disagreement(&conversion, &input, &calls)?;
+            }
         }
     }
 

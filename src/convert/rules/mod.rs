@@ -45,6 +45,8 @@ pub(crate) mod output_left_out;
 pub(crate) mod output_widened;
 pub(crate) mod pattern_anchored;
 pub(crate) mod property_declared;
+pub(crate) mod provider_may_refuse;
+pub(crate) mod provider_refuses;
 pub(crate) mod recursion_unrolled;
 pub(crate) mod ref_dangling;
 pub(crate) mod ref_external;
@@ -69,6 +71,7 @@ pub(crate) mod union_merged;
 
 pub(crate) use self::hook::{Hook, Stages, stages};
 use super::{Converter, Options, WayOut};
+use crate::client::rules::*;
 use crate::load::Catalog;
 use crate::rule::Rule;
 use crate::schema::repair::{required_repaired, spelling_updated, type_repaired, value_repaired, value_unreadable};
@@ -157,6 +160,20 @@ in_order! {
     strict_set: HOOKS,
     request_limit,
     host_unknown,
+    // Through a client.
+    client_fatal,
+    client_drops_tool,
+    client_hides_tool,
+    client_loses_shape,
+    client_changes_values,
+    client_removes_constraint,
+    client_removes_hint,
+    client_rewrites,
+    client_renames,
+    client_expands,
+    lost_in_typescript,
+    provider_refuses,
+    provider_may_refuse,
 }
 
 /// A name that no rule has.
@@ -170,12 +187,30 @@ impl Rule {
 
     /// Whether it only points something out, and changes nothing.
     pub fn only_warns(&self) -> bool {
-        [&at_risk::RULE, &not_enforced::RULE, &much_larger::RULE].contains(&self)
+        [
+            &at_risk::RULE,
+            &not_enforced::RULE,
+            &much_larger::RULE,
+            &lost_in_typescript::RULE,
+            &provider_refuses::RULE,
+            &provider_may_refuse::RULE,
+        ]
+        .contains(&self)
     }
 
     /// Whether its lack of a declaration is expected, and fails nothing.
     pub fn leaves_out(&self) -> bool {
-        self == &built_in_left_out::RULE
+        self == &built_in_left_out::RULE || self == &client_hides_tool::RULE
+    }
+
+    /// Whether it says that a provider refuses what a client sends.
+    pub(crate) fn fails_as_sent(&self) -> bool {
+        self == &provider_refuses::RULE
+    }
+
+    /// Whether a whole shape is lost, which is worse than any one constraint.
+    pub(crate) fn loses_shape(&self) -> bool {
+        self == &client_loses_shape::RULE
     }
 
     /// A converter for the rule's example on which it fires. Some rules fire only on request, so options are tried in turn.

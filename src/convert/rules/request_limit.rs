@@ -41,6 +41,11 @@ pub(crate) fn check(converter: &Converter, measure: Measure, usages: &[(usize, U
     if total == 0 {
         return None;
     }
+    let total = if measure == Measure::Tools {
+        converter.roster().map_or(total, |roster| roster.route().entries(total))
+    } else {
+        total
+    };
     let limit = dialect_for(converter, measure).passed(measure, total)?;
     let note = Note {
         rule: &RULE,

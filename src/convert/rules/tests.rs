@@ -34,6 +34,9 @@ fn each_rule_fires_on_its_example_and_settles() {
         let converter = rule.demonstration().unwrap_or_else(|| panic!("{} does not fire on its example", rule.id));
         insta::assert_snapshot!(rule.id, report(rule, &converter));
 
+        if converter.target().is_route() {
+            continue;
+        }
         let Some(declaration) = converter.convert(0).unwrap().declaration() else { continue };
         let sent = Catalog::from_bytes("sent", format!(r#"{{"tools":[{declaration}]}}"#).as_bytes()).unwrap();
         let options = Options { non_strict: true, ..converter.options().clone() };

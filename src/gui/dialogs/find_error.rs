@@ -21,7 +21,7 @@ const MOST_BUTTON_NAME_CHARACTERS: usize = 60;
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, find: &mut FindError, height: f32) -> Then {
     ui.heading("Find an error");
     ScrollArea::vertical().id_salt("error").max_height(96.0).show(ui, |ui| error_field(ui, find));
-    let located = find.refresh(scene.workers, document, &scene.choices.known);
+    let located = find.refresh(scene.workers, document, scene.choices);
 
     let mut then = Then::Stay;
     let height = (height - 200.0).clamp(80.0, 400.0);

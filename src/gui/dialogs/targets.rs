@@ -11,9 +11,10 @@ use crate::gui::state::scene::Scene;
 use crate::gui::widgets::controls::Controls;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, height: f32) -> Then {
-    ui.heading("Providers");
+    ui.heading("Providers and clients");
     let known = scene.choices.known.all();
-    let groups = by_provider(&known, &scene.choices.shown);
+    let listed = [scene.choices.routes.clone(), known.clone()].concat();
+    let groups = by_provider(&listed, &scene.choices.shown);
     body(ui, height, |ui| {
         ui.spacing_mut().item_spacing = vec2(16.0, 2.0);
         for (provider, targets) in groups {

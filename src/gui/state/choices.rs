@@ -5,6 +5,7 @@ use crate::{Options, Target, Targets};
 
 pub struct Choices {
     pub known: Targets,
+    pub routes: Vec<Target>,
     /// Never empty.
     pub shown: Vec<Target>,
     /// One of `shown`.
@@ -20,7 +21,7 @@ impl Choices {
             shown = known.main();
         }
         let target = shown.iter().find(|target| Some(target.id()) == target_id).unwrap_or(&shown[0]).clone();
-        Self { known, shown, target, options: Options::default() }
+        Self { routes: known.routes(), known, shown, target, options: Options::default() }
     }
 
     pub fn is_shown(&self, target: &Target) -> bool {

@@ -83,7 +83,11 @@ impl Query {
     }
 
     fn mark(&self, cell: &Cell) -> Mark {
-        if self.filter.as_written && self.target.is_none() { cell.as_is.into() } else { Some(cell).into() }
+        if self.filter.as_written && self.target.is_none() && cell.fate.is_none() {
+            cell.as_is.into()
+        } else {
+            Some(cell).into()
+        }
     }
 
     fn outcomes_pass(&self, survey: &Survey, index: usize) -> bool {

@@ -110,7 +110,9 @@ impl Inspection {
 
 /// Rewrites and warnings rank alike, by what the provider does with the tool as written.
 pub fn gravest_first(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| Reverse((Tone::of(finding.rule, finding.effect).max(Tone::Warned), finding.as_is)));
+    findings.sort_by_key(|finding| {
+        Reverse((Tone::of(finding.rule, finding.effect).max(Tone::Warned), finding.as_is, finding.rule.loses_shape()))
+    });
     findings
 }
 

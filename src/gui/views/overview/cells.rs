@@ -2,6 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
+use crate::Fate;
 use crate::gui::mark::Mark;
 use crate::gui::state::overview::Sizes;
 use crate::gui::state::survey::Survey;
@@ -79,7 +80,9 @@ impl Cells<'_> {
     fn paint_outcome(&self, ui: &Ui, rect: Rect, cell: &Cell) {
         let (mark, word) = if cell.is_left_out {
             (Mark::Unknown, "left out".to_owned())
-        } else if self.as_written {
+        } else if let Some(fate) = cell.fate.filter(|fate| *fate != Fate::Sent) {
+            (Mark::Bad, fate.to_string())
+        } else if self.as_written || cell.is_refused_as_sent() {
             (cell.as_is.into(), cell.as_is.to_string().replace('-', " "))
         } else {
             (cell.verdict.into(), cell.verdict.to_string())
