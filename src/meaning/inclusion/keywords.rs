@@ -151,7 +151,8 @@ impl<'a> Proof<'_, 'a> {
     /// Verdicts ignore closing an object that lists its properties, unless other keys are spoken of.
     fn is_closing_ignored(&self, case: Case<'_, 'a>, wide: Json<'a>, listed: &Lookup<'_, '_>) -> bool {
         let takes_no_arguments = self.frames.is_empty() && !case.schema.has(AdditionalProperties);
-        (!wide.properties().is_empty() || takes_no_arguments)
+        let lists_a_property = !wide.properties().is_empty() || !case.schema.properties().is_empty();
+        (lists_a_property || takes_no_arguments)
             && !wide.has(PatternProperties)
             && case.sibling_keys.iter().all(|name| listed.has(name))
             && case.schema.required().all(|name| listed.has(name))
