@@ -56,7 +56,12 @@ impl Types {
 
     /// What a schema's `type`, `enum` and `const` allow together, leaving `nullable` aside.
     pub fn possible(schema: Json<'_>) -> Self {
-        Self::declared(schema) & schema.literals().map_or(Self::ALL, Self::of_all)
+        let mut types = Self::declared(schema);
+        for member in schema.among(Keyword::Const | Keyword::Enum) {
+            let is_list = member.keyword == Keyword::Enum;
+            types = types & if is_list { Self::of_all(member.value.items()) } else { Self::of(member.value) };
+        }
+        types
     }
 
     pub fn of(value: Json<'_>) -> Self {

@@ -336,3 +336,9 @@ fn a_risk_only_warns_unless_the_user_is_cautious() {
     };
     assert_eq!((length(false), length(true)), (1500, 1024));
 }
+
+#[test]
+fn a_null_that_the_enum_rules_out_is_not_let_in_by_its_const() {
+    let schema = json!({"type": "object", "properties": {"a": {"type": ["null"], "enum": [true], "const": null}}});
+    assert_eq!(convert(&schema, "anthropic-strict").try_call(&json!({"a": null})).fits_declaration, Some(false));
+}
