@@ -112,7 +112,8 @@ fn a_filler_null_is_told_from_a_real_one_of_the_same_name() {
 
 #[test]
 fn closing_an_object_is_ignored_also_where_its_only_property_was_forbidden() {
-    let conversion = convert(&with_value(json!({"type": "object", "properties": {"old": false}})), "openai-strict");
+    let union = json!({"anyOf": [{"type": "object", "properties": {"old": false}}, {"type": "string"}]});
+    let conversion = convert(&with_value(union), "openai-strict");
     let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
     assert_eq!((conversion.verdict(), comparison.verdict), (Verdict::Exact, Outcome::Exact));
 }

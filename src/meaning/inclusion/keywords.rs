@@ -151,10 +151,12 @@ impl<'a> Proof<'_, 'a> {
     /// Verdicts ignore closing an object that lists its properties, unless other keys are spoken of.
     fn is_closing_ignored(&self, case: Case<'_, 'a>, wide: Json<'a>, listed: &Lookup<'_, '_>) -> bool {
         let takes_no_arguments = self.frames.is_empty() && !case.schema.has(AdditionalProperties);
+        // Its own properties are compared one by one.
+        let own = Lookup::new(case.schema.properties());
         let lists_a_property = !wide.properties().is_empty() || !case.schema.properties().is_empty();
         (lists_a_property || takes_no_arguments)
             && !wide.has(PatternProperties)
-            && case.sibling_keys.iter().all(|name| listed.has(name))
+            && case.sibling_keys.iter().all(|name| listed.has(name) || own.has(name))
             && case.schema.required().all(|name| listed.has(name))
     }
 }
