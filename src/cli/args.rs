@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{Limits, Options};
+use crate::target::PORTABLE;
+use crate::{Limits, Options, Target, Targets};
 
 /// A day, in seconds: long enough for any server, and far from overflowing a clock.
 const LONGEST_TIMEOUT: usize = 86_400;
@@ -88,6 +90,9 @@ pub struct Input {
 #[derive(Args)]
 #[command(next_help_heading = "Conversion")]
 pub struct Choices {
+    /// The targets and routes that `--to portable` is for. By default seventeen common ones
+    #[arg(long = "for", value_name = "TARGET", value_delimiter = ',')]
+    members: Vec<String>,
     /// Also change what is only at risk
     #[arg(long)]
     cautious: bool,
@@ -122,6 +127,20 @@ fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 impl Choices {
+    /// The target with this id. For `portable`, that is the list for the members of `--for`.
+    pub fn target(&self, id: &str, known: &Targets) -> Result<Target> {
+        Ok(if id == PORTABLE && !self.members.is_empty() { known.portable(&self.members)? } else { known.get(id)? })
+    }
+
+    /// Refuses a `--for` that none of these ids would use.
+    pub fn check_members<'i>(&self, ids: impl IntoIterator<Item = &'i String>) -> Result<()> {
+        ensure!(
+            self.members.is_empty() || ids.into_iter().any(|id| id.trim() == PORTABLE),
+            "--for goes with --to {PORTABLE}"
+        );
+        Ok(())
+    }
+
     pub fn options(&self) -> Options {
         Options {
             cautious: self.cautious,

@@ -9,7 +9,7 @@ use crate::report::{Failure, Gate, Matrix, Report, ReportFormat};
 use crate::{Rule, Target, Targets, Tool};
 
 pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
-    let mut targets = targets(&args.to, known)?;
+    let mut targets = targets(args, known)?;
     let gate = gate(args)?;
     let catalog = args.input.load_available()?;
     if args.to.is_empty() && catalog.tools().iter().any(Tool::is_mcp) && !targets.iter().any(Target::is_mcp) {
@@ -33,7 +33,9 @@ pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
 }
 
 /// The targets that `--to` names, each once.
-fn targets(ids: &[String], known: &Targets) -> Result<Vec<Target>> {
+fn targets(args: &CheckArgs, known: &Targets) -> Result<Vec<Target>> {
+    let ids = &args.to;
+    args.choices.check_members(ids)?;
     if ids.is_empty() {
         return Ok(known.main());
     }
@@ -42,7 +44,7 @@ fn targets(ids: &[String], known: &Targets) -> Result<Vec<Target>> {
         let named = match id.trim() {
             "all" => known.all(),
             "routes" => known.routes(),
-            id => vec![known.get(id)?],
+            id => vec![args.choices.target(id, known)?],
         };
         for target in named {
             by_id.entry(target.id().to_owned()).or_insert(target);

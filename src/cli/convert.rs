@@ -17,11 +17,8 @@ use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Targets, Tool
 const MOST_NAMED: usize = 8;
 
 pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Result<Outcome> {
-    let target = targets.get(&args.to)?;
-    ensure!(
-        !target.is_route(),
-        "a route shows what a client sends, faults and all, so it is not exported; name a provider"
-    );
+    args.choices.check_members([&args.to])?;
+    let target = args.choices.target(&args.to, targets)?.for_export();
     let catalog = args.input.load()?;
     let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let inputs = || catalog.paths().iter().chain(&args.input.files).chain(profiles).map(PathBuf::as_path);

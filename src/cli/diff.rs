@@ -18,8 +18,9 @@ use crate::{Catalog, Conversion, Converter, Effect, Target, Targets, Tool};
 const ROW_WIDTH: usize = 56;
 
 pub fn run(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
+    args.choices.check_members(&args.to)?;
     match &args.to {
-        Some(id) => against_target(args, &targets.get(id)?),
+        Some(id) => against_target(args, &args.choices.target(id, targets)?),
         None => between_documents(args, targets),
     }
 }

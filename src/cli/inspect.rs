@@ -31,7 +31,8 @@ fn given_or_piped(text: &str) -> Result<String> {
 }
 
 pub fn call(args: &CallArgs, targets: &Targets) -> Result<Outcome> {
-    let target = targets.get(&args.to)?;
+    args.choices.check_members([&args.to])?;
+    let target = args.choices.target(&args.to, targets)?;
     let catalog = args.input.load()?;
     let arguments = serde_json::from_str(&given_or_piped(&args.arguments)?).context("--arguments is not valid JSON")?;
     input::ensure_one_server(&catalog, &args.tool)?;
@@ -133,7 +134,10 @@ fn rendered_match(found: &Match, tool: &Tool) -> String {
 pub fn targets(show: Option<&str>, targets: &Targets) -> Result<Outcome> {
     let Some(id) = show else {
         return print_index(
-            [targets.all(), targets.routes()].iter().flatten().map(|target| (target.id(), target.about())),
+            [targets.all(), vec![targets.portable(&[])?], targets.routes()]
+                .iter()
+                .flatten()
+                .map(|target| (target.id(), target.about())),
         );
     };
     let profile = Target::built_in_text(id)?;

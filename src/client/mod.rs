@@ -3,6 +3,7 @@
 //! A client is a data file in `assets/clients` that lists [steps](crate::target::ClientStep). Clients share steps.
 
 mod effects;
+mod losses;
 mod passage;
 mod roster;
 pub(crate) mod rules;
@@ -10,6 +11,7 @@ mod steps;
 
 use serde::Serialize;
 
+pub(crate) use self::losses::{Loss, LossKind, losses};
 use self::passage::Change;
 pub(crate) use self::passage::Passage;
 pub(crate) use self::roster::Roster;

@@ -1,11 +1,12 @@
 //! One tool on its way through one client.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use bumpalo::Bump;
 use enumset::enum_set;
 
-use super::roster::{Name, Roster};
+use super::roster::{EnumBytes, Name, Roster};
 use super::rules::*;
 use super::{Fate, effects, steps};
 use crate::json::Keyword::*;
@@ -42,20 +43,22 @@ pub(crate) struct Passage<'a> {
     /// The id of the target that reads it.
     pub target: &'a str,
     pub changes: Vec<Change<'a>>,
+    /// The positions of those that are only because the schema is large.
+    pub(super) changes_for_size: Range<usize>,
     /// Whether the remaining steps are skipped.
     pub(super) has_ended: bool,
     /// An argument that is the client's own, and means nothing to the tool.
     pub(super) own_argument: Option<&'a str>,
     pub(super) build: Builder<'a>,
     pub(super) route: &'a Route,
-    pub(super) roster: &'a Roster,
+    pub(super) enum_bytes: EnumBytes,
     pub(super) tool: &'a Definition<'a>,
 }
 
 impl<'a> Passage<'a> {
     /// Takes the tool at `index` of the roster's catalog through every step.
     pub fn of(arena: &'a Bump, roster: &'a Roster, index: usize, tool: &'a Definition<'a>, limits: Limits) -> Self {
-        let mut passage = Self::through_steps(arena, roster, tool, limits);
+        let mut passage = Self::through_steps(arena, roster.route(), roster.enum_bytes, tool, limits);
         if passage.fate == Fate::Sent {
             passage.take_name(roster.name(index));
         }
@@ -68,8 +71,13 @@ impl<'a> Passage<'a> {
         passage
     }
 
-    pub(super) fn through_steps(arena: &'a Bump, roster: &'a Roster, tool: &'a Definition<'a>, limits: Limits) -> Self {
-        let route = roster.route();
+    pub(super) fn through_steps(
+        arena: &'a Bump,
+        route: &'a Route,
+        enum_bytes: EnumBytes,
+        tool: &'a Definition<'a>,
+        limits: Limits,
+    ) -> Self {
         let mut build = Builder::new(arena, References::default());
         build.expansion = Expansion::new(Limits { depth: Limits::MOST_DEPTH, ..limits });
         let mut passage = Self {
@@ -80,11 +88,12 @@ impl<'a> Passage<'a> {
             fields: Vec::new(),
             target: &route.target,
             changes: Vec::new(),
+            changes_for_size: 0..0,
             has_ended: false,
             own_argument: None,
             build,
             route,
-            roster,
+            enum_bytes,
             tool,
         };
         for step in &route.steps {

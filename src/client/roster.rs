@@ -76,7 +76,10 @@ impl Roster {
         let mut arena = Bump::new();
         for tool in tools {
             arena.reset();
-            let Some(sent) = Passage::through_steps(&arena, self, tool.definition(), Limits::default()).schema else {
+            let Some(sent) =
+                Passage::through_steps(&arena, &self.route, EnumBytes::default(), tool.definition(), Limits::default())
+                    .schema
+            else {
                 continue;
             };
             walk::each_schema(sent, &mut |node| {

@@ -192,6 +192,7 @@ impl Conversion {
                 as_is: note.as_is(),
                 citation: note.citation(),
                 message: note.message(self.target().provider_title()),
+                needed_by: note.claim.owners().iter().map(|owner| owner.id.clone()).collect(),
                 chain: note.chain.iter().map(|link| link.text().to_owned()).collect(),
                 witness: None,
                 exact_on: None,

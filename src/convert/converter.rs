@@ -41,7 +41,8 @@ impl Converter {
 
     /// A converter with these options.
     pub fn with_options(catalog: &Catalog, target: &Target, options: &Options) -> Self {
-        let rules = target.dialect(options.caution()).tool_names();
+        let rules =
+            &names::rules_for(catalog.tools(), target.dialect(options.caution()), options.server_name.as_deref());
         let roster =
             target.route().map(|route| Roster::new(route.clone(), catalog.tools(), options.server_name.as_deref()));
         let new_names = match roster {
@@ -133,6 +134,8 @@ impl Converter {
         // Most tools never need the other mode, and reading its profile would delay a small run.
         let may_switch = options.non_strict || tool.field("strict").is_some();
         let counterpart = if may_switch { self.counterpart() } else { None };
-        Job { arena, tool, new_name: self.0.new_names.get(&index), options, target: self.target(), counterpart }.run()
+        let job =
+            Job { arena, tool, new_name: self.0.new_names.get(&index), options, target: self.target(), counterpart };
+        if self.target().members().is_empty() { job.run() } else { super::portable::run(job) }
     }
 }

@@ -87,11 +87,11 @@ impl fmt::Debug for Blocked {
 }
 
 impl Converter {
-    /// Converts the chosen tools and writes them in the target's envelope.
+    /// Converts the chosen tools and writes them in the target's envelope. For a route, that is the portable list for it.
     pub fn export(&self, options: &ExportOptions) -> Result<Export, Blocked> {
         // A client's damage is never written.
         if self.target().is_route() {
-            return Err(Blocked { rejected: Vec::new(), over_limit: Vec::new(), failed_servers: Vec::new() });
+            return Self::with_options(self.catalog(), &self.target().for_export(), self.options()).export(options);
         }
         let (written, left_out): (Vec<_>, Vec<_>) =
             self.convert_chosen(options).into_iter().partition(|conversion| conversion.verdict() != Verdict::Rejected);

@@ -67,6 +67,9 @@ pub struct Finding {
     pub citation: Citation,
     /// One sentence for people.
     pub message: String,
+    /// In a portable list or another intersection, the targets that made it necessary.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needed_by: Vec<String>,
     /// The references that led here, first to last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub chain: Vec<String>,

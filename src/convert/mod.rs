@@ -12,6 +12,7 @@ mod notes;
 mod options;
 mod plan;
 mod planner;
+mod portable;
 mod request;
 mod route;
 pub(crate) mod rules;

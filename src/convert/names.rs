@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::{Json, Member};
 use crate::load::{SharedNames, Tool, ToolKind};
-use crate::target::{NameRule, Wire};
+use crate::target::{Claim, Dialect, NameRule, Wire};
 
 /// Rules that leave only a few names can run out of them.
 const MOST_COLLISIONS: usize = 1000;
@@ -16,6 +16,8 @@ const MOST_COLLISIONS: usize = 1000;
 pub(crate) struct NewName {
     pub name: String,
     pub cause: Renaming,
+    /// The gravest claim against the name as it was written.
+    pub broken: Option<Claim>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +141,16 @@ impl<'r, 'n> Namer<'r, 'n> {
     }
 }
 
+/// The dialect's rules for tool names, with room for a client's prefix and the longest of the servers' names.
+pub(super) fn rules_for<'d>(tools: &[Tool], dialect: &'d Dialect, server_name: Option<&str>) -> Cow<'d, [NameRule]> {
+    let rules = dialect.tool_names();
+    if rules.iter().all(|rule| rule.prefix.is_empty()) {
+        return rules.into();
+    }
+    let longest = server_name.or_else(|| tools.iter().map(Tool::server_name).max_by_key(|name| name.chars().count()));
+    rules.iter().map(|rule| rule.behind_prefix(longest.unwrap_or_default())).collect()
+}
+
 /// The new names, by position in the catalog. Names that are fine as written are served first.
 pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxHashMap<usize, NewName> {
     let mut namer = Namer::new(rules, FxHashSet::with_capacity_and_hasher(tools.len(), Default::default()));
@@ -167,7 +179,7 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
         if !is_free || !is_legal {
             waiting.push((index, name));
         } else if name.len() != tool.name().len() {
-            new_names.insert(index, NewName { name: name.into_owned(), cause: Renaming::Spelling });
+            new_names.insert(index, NewName { name: name.into_owned(), cause: Renaming::Spelling, broken: None });
         }
     }
     for (index, name) in waiting {
@@ -178,9 +190,10 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
         } else {
             Renaming::Spelling
         };
+        let broken = NameRule::objection(rules, tools[index].name());
         let new = match namer.fresh(&name) {
-            Some(name) => NewName { name, cause },
-            None => NewName { name: name.into_owned(), cause: Renaming::Impossible },
+            Some(name) => NewName { name, cause, broken },
+            None => NewName { name: name.into_owned(), cause: Renaming::Impossible, broken },
         };
         new_names.insert(index, new);
     }

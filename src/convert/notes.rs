@@ -55,7 +55,15 @@ impl Note<'_> {
         if object.trim_matches('`') == self.detail && did.starts_with(&object) {
             did = did.replacen(&object, "it", 1);
         }
-        format!("{target} {} {object}; {did}", self.claim.standing.verb())
+        let verb = self.claim.standing.verb();
+        match self.claim.owners() {
+            [] => format!("{target} {verb} {object}; {did}"),
+            [only] => format!("{} {verb} {object}; {did}", only.title),
+            [first, others @ ..] => {
+                let ids: std::vec::Vec<_> = others.iter().map(|owner| owner.id.as_str()).collect();
+                format!("{} {verb} {object}; {did} (also for {})", first.title, ids.join(", "))
+            }
+        }
     }
 
     pub fn citation(&self) -> Citation {
@@ -119,7 +127,7 @@ impl<'a> Notes<'a> {
 
     pub fn warn(&mut self, claim: &'a Claim, at: Origin, detail: &'a str) {
         match claim.standing {
-            Standing::Accepted => {}
+            Standing::Accepted | Standing::Stripped => {}
             Standing::Unenforced => self.add(&not_enforced::RULE, at, Effect::None, claim, detail),
             _ => self.add(&at_risk::RULE, at, Effect::None, claim, detail),
         }

@@ -51,6 +51,16 @@ impl<'a> Definition<'a> {
     }
 }
 
+impl<'a> Definition<'a> {
+    /// This tool as an entry that was made for an MCP list.
+    pub fn as_listed(&self, arena: &'a Bump, entry: Json<'a>, schema: Option<Json<'a>>) -> Self {
+        let name = entry.text("name").unwrap_or(self.name);
+        let description = entry.member("description").copied();
+        let fields = entry.members();
+        Self::new(arena, Written { entry, name, description, schema, fields, is_protobuf: false, ..self.written })
+    }
+}
+
 impl<'a> Deref for Definition<'a> {
     type Target = Written<'a>;
 

@@ -60,10 +60,14 @@ pub(crate) enum Standing {
     Accepted,
     /// Taken, but the model is not held to it.
     Unenforced,
+    /// A client removes it on the way. No profile says this.
+    Stripped,
     /// Warned about, and changed only on request.
     AtRisk,
     /// At risk, and changed.
     Precaution,
+    /// A client changes it on the way, or loses the tool. No profile says this.
+    Damaged,
     /// Thrown away without an error.
     Dropped,
     Refused,
@@ -72,10 +76,15 @@ pub(crate) enum Standing {
 impl Standing {
     pub fn as_is(self) -> AsIs {
         match self {
-            Self::Accepted | Self::Unenforced => AsIs::Accepted,
+            Self::Accepted | Self::Unenforced | Self::Stripped => AsIs::Accepted,
             Self::AtRisk | Self::Precaution => AsIs::AtRisk,
-            Self::Dropped | Self::Refused => AsIs::Refused,
+            Self::Damaged | Self::Dropped | Self::Refused => AsIs::Refused,
         }
+    }
+
+    /// Those that a profile can give.
+    pub fn written() -> impl Iterator<Item = Self> + Clone {
+        Self::VARIANTS.iter().copied().filter(|standing| !matches!(standing, Self::Stripped | Self::Damaged))
     }
 
     pub fn name(self) -> &'static str {
@@ -88,6 +97,8 @@ impl Standing {
             Self::Accepted => "takes",
             Self::Unenforced => "does not enforce",
             Self::AtRisk | Self::Precaution => "may not take",
+            Self::Stripped => "removes",
+            Self::Damaged => "damages",
             Self::Dropped => "silently drops",
             Self::Refused => "refuses",
         }
@@ -140,12 +151,35 @@ pub(crate) struct Claim {
     pub citation: Option<Arc<Citation>>,
     /// Whether its subject has to change. Compiling a dialect decides that.
     pub binds: bool,
+    /// In an intersection, the targets that object, the gravest first.
+    pub owners: Option<Arc<[Owner]>>,
+}
+
+/// One target of an intersection.
+#[derive(Clone, Debug)]
+pub(crate) struct Owner {
+    pub id: String,
+    pub title: String,
 }
 
 impl Claim {
     /// For changes that follow from JSON Schema itself, or from another change.
     pub const NONE: &'static Self =
-        &Self { subject: Subject::Nothing, standing: Standing::Accepted, citation: None, binds: false };
+        &Self { subject: Subject::Nothing, standing: Standing::Accepted, citation: None, binds: false, owners: None };
+
+    pub fn owners(&self) -> &[Owner] {
+        self.owners.as_deref().unwrap_or_default()
+    }
+
+    /// The graver of the two, with the owners of both where each would have had the same done.
+    pub fn joined(&self, other: &Self) -> Self {
+        let (graver, milder) = if other.standing > self.standing { (other, self) } else { (self, other) };
+        let mut joined = graver.clone();
+        if milder.standing >= graver.standing.min(Standing::Precaution) && milder.standing != Standing::Accepted {
+            joined.owners = Some([graver.owners(), milder.owners()].concat().into());
+        }
+        joined
+    }
 
     /// The graver of the two; this one where they are alike.
     pub fn or_graver<'c>(&'c self, other: &'c Self) -> &'c Self {

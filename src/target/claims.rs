@@ -1,8 +1,10 @@
 //! All that a profile claims about what its target takes, and what several targets take together.
 
+use std::sync::Arc;
+
 use enum_map::EnumMap;
 
-use super::{Claim, Measure, NameRule, Standing, Subject};
+use super::{Claim, Measure, NameRule, Owner, Standing, Subject};
 use crate::json::Keyword;
 use crate::schema::Shape;
 
@@ -25,6 +27,8 @@ pub(crate) struct FormatRule {
 pub(crate) struct Claims {
     pub keywords: EnumMap<Keyword, Claim>,
     pub shapes: EnumMap<Shape, Claim>,
+    /// About keywords that a client removes, and that may stay for the other readers.
+    pub stripped: EnumMap<Keyword, Claim>,
     pub limits: EnumMap<Measure, Vec<Limit>>,
     /// A profile has one, and an intersection has one for each of its members.
     pub formats: Vec<FormatRule>,
@@ -38,8 +42,9 @@ impl Claims {
     /// The claims of a target that takes only what both of these take.
     pub fn intersection(&self, other: &Self) -> Self {
         let mut both = Self {
-            keywords: EnumMap::from_fn(|keyword| self.keywords[keyword].or_graver(&other.keywords[keyword]).clone()),
-            shapes: EnumMap::from_fn(|shape| self.shapes[shape].or_graver(&other.shapes[shape]).clone()),
+            keywords: EnumMap::from_fn(|keyword| self.keywords[keyword].joined(&other.keywords[keyword])),
+            stripped: EnumMap::from_fn(|keyword| self.stripped[keyword].joined(&other.stripped[keyword])),
+            shapes: EnumMap::from_fn(|shape| self.shapes[shape].joined(&other.shapes[shape])),
             limits: EnumMap::from_fn(|measure| [&self.limits[measure][..], &other.limits[measure]].concat()),
             formats: [&self.formats[..], &other.formats].concat(),
             tool_names: [&self.tool_names[..], &other.tool_names].concat(),
@@ -69,11 +74,27 @@ impl Claims {
             && (self.objects_to(Shape::TypeList) || self.objects_to(Shape::NullType))
     }
 
+    /// Names the target whose claims these are, unless they are an intersection's.
+    pub fn owned_by(mut self, owner: Owner) -> Self {
+        let owners: Arc<[Owner]> = Arc::new([owner.clone()]);
+        for claim in self.each_mut().filter(|claim| claim.standing != Standing::Accepted) {
+            claim.owners.get_or_insert_with(|| owners.clone());
+        }
+        self.output = self.output.map(|output| Box::new(output.owned_by(owner)));
+        self
+    }
+
     pub fn each_mut(&mut self) -> impl Iterator<Item = &mut Claim> {
         let limits = self.limits.values_mut().flatten().map(|limit| &mut limit.claim);
         let formats = self.formats.iter_mut().map(|rule| &mut rule.claim);
         let names = self.tool_names.iter_mut().chain(&mut self.argument_names).map(|rule| &mut rule.claim);
-        self.keywords.values_mut().chain(self.shapes.values_mut()).chain(limits).chain(formats).chain(names)
+        self.keywords
+            .values_mut()
+            .chain(self.stripped.values_mut())
+            .chain(self.shapes.values_mut())
+            .chain(limits)
+            .chain(formats)
+            .chain(names)
     }
 }
 

@@ -64,6 +64,8 @@ pub(crate) struct Dialect {
     watched: Subjects,
     /// The keywords that are watched, or that change as a consequence of another claim.
     pub noticed_keywords: Keywords,
+    /// The keywords that a client on the way removes.
+    pub stripped_keywords: Keywords,
     /// The dialect of output schemas, where the target reads them.
     pub output: Option<Box<Dialect>>,
 }
@@ -110,12 +112,19 @@ impl Dialect {
                 watched.keywords |= keywords;
             }
         }
+        let is_stripped = |keyword: &Keyword| claims.stripped[*keyword].standing != Standing::Accepted;
+        let stripped_keywords: Keywords = Keywords::all().iter().filter(is_stripped).collect();
+        watched.keywords |= stripped_keywords;
         let output = claims.output.take().map(|output| Box::new(Self::compile(&output, caution)));
-        Self { claims, objects, optionals, references, barred, watched, noticed_keywords, output }
+        Self { claims, objects, optionals, references, barred, watched, noticed_keywords, stripped_keywords, output }
     }
 
     pub fn keyword(&self, keyword: Keyword) -> &Claim {
         &self.claims.keywords[keyword]
+    }
+
+    pub fn stripped(&self, keyword: Keyword) -> &Claim {
+        &self.claims.stripped[keyword]
     }
 
     pub fn shape(&self, shape: Shape) -> &Claim {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use enum_map::{Enum, EnumMap};
 use enumset::EnumSet;
 use serde::Deserialize;
-use strum::VariantArray;
 use toml::Spanned;
 
 use super::{
@@ -286,7 +285,7 @@ impl Sources<'_> {
             Some((standing, source)) => (standing, Some(source.trim())),
             None => (text, None),
         };
-        let standing = chosen(Standing::VARIANTS.iter().copied(), standing.trim(), span.clone(), "standing")?;
+        let standing = chosen(Standing::written(), standing.trim(), span.clone(), "standing")?;
         let citation = match source {
             None => &self.own,
             Some(key) => self.named.get(key).ok_or_else(|| {
@@ -294,7 +293,7 @@ impl Sources<'_> {
                 Mistake::new(span, format!("unknown source `{key}`{hint}"))
             })?,
         };
-        Ok(Claim { subject, standing, citation: Some(citation.clone()), binds: false })
+        Ok(Claim { subject, standing, citation: Some(citation.clone()), binds: false, owners: None })
     }
 
     /// A key holds one or more names, or `*` for all those that this file does not name.
@@ -343,6 +342,7 @@ impl Sources<'_> {
                 None => self.claim(subject, "refused", 0..0)?,
             };
             rules.push(NameRule {
+                prefix: String::new(),
                 first: characters(names.first),
                 all: characters(names.characters),
                 most_characters: names.length.unwrap_or(usize::MAX),

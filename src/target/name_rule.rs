@@ -49,16 +49,45 @@ pub(crate) struct NameRule {
     pub all: Characters,
     pub most_characters: usize,
     pub barred: Vec<String>,
+    /// What a client puts before the name, and so counts toward its length. `{}` stands for the server's name.
+    pub prefix: String,
     /// What becomes of a name that breaks this rule.
     pub claim: Claim,
 }
 
+/// A server with a very long name leaves no room that a name could use.
+const LEAST_ROOM: usize = 16;
+
 impl NameRule {
+    /// A rule that takes every name.
+    pub fn any(claim: Claim) -> Self {
+        Self {
+            first: Characters::Any,
+            all: Characters::Any,
+            most_characters: usize::MAX,
+            barred: Vec::new(),
+            prefix: String::new(),
+            claim,
+        }
+    }
+
+    /// This rule for the tools of one server.
+    pub fn behind_prefix(&self, server: &str) -> Self {
+        let room = self.most_characters.saturating_sub(self.prefix.replace("{}", server).chars().count());
+        Self { most_characters: room.max(LEAST_ROOM.min(self.most_characters)), ..self.clone() }
+    }
+
     pub fn takes(&self, name: &str) -> bool {
         name.starts_with(|c| self.first.contains(c))
             && self.all.contains_all(name)
             && (name.len() <= self.most_characters || name.chars().count() <= self.most_characters)
             && !self.barred.iter().any(|barred| barred == name)
+    }
+
+    /// Like [`broken_by`](Self::broken_by), with every target that objects.
+    pub fn objection(rules: &[Self], name: &str) -> Option<Claim> {
+        let broken = rules.iter().filter(|rule| !rule.takes(name)).map(|rule| rule.claim.clone());
+        broken.reduce(|all, claim| claim.joined(&all))
     }
 
     /// The gravest claim among the rules that `name` breaks.

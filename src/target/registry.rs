@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use enum_map::EnumMap;
+use indexmap::IndexSet;
 
 use super::file::{Author, Reader};
-use super::{Caution, Dialect, Profile, ProfileError, Route};
+use super::{Caution, Claims, Dialect, Owner, Profile, ProfileError, Route, Saving, portable};
 use crate::text::suggestion;
 
 macro_rules! built_in {
@@ -48,6 +49,10 @@ struct Shared {
     route: Option<Arc<Route>>,
     /// The targets that read what a route's client sends, the usual one first.
     providers: Vec<Target>,
+    /// The targets and routes that a portable list is for.
+    members: Vec<Target>,
+    /// The same list with ever more left out.
+    lighter: Vec<(Saving, Target)>,
 }
 
 impl Shared {
@@ -59,6 +64,8 @@ impl Shared {
             added_siblings: Vec::new(),
             route: None,
             providers: Vec::new(),
+            members: Vec::new(),
+            lighter: Vec::new(),
         }
     }
 }
@@ -96,10 +103,59 @@ impl Target {
             strict: self.profile().strict,
             wire: self.profile().wire.clone(),
             envelope: self.profile().envelope.clone(),
-            claims: self.profile().claims.intersection(&other.profile().claims),
+            claims: self.demands().intersection(&other.demands()),
             ..Profile::default()
         };
         Self::new(profile, None)
+    }
+
+    /// A `tools/list` result that each of these targets and routes takes as it is written.
+    pub fn portable(members: &[Self]) -> Result<Self, UnknownTarget> {
+        let mcp = Self::named(MCP)?;
+        let ids: Vec<_> = members.iter().map(Self::id).collect();
+        let profile = |claims| Profile {
+            id: portable::ID.to_owned(),
+            title: "Portable list".to_owned(),
+            provider: mcp.provider().to_owned(),
+            about: format!("One MCP list that works for {}", ids.join(", ")),
+            wire: mcp.profile().wire.clone(),
+            envelope: mcp.profile().envelope.clone(),
+            claims,
+            ..Profile::default()
+        };
+        let claims = portable::claims(&mcp, members);
+        let mut lighter = Vec::new();
+        for saving in [Saving::Repeats, Saving::Inlining] {
+            lighter.extend(
+                portable::lightened(&claims, members, saving).map(|claims| (saving, Self::new(profile(claims), None))),
+            );
+        }
+        Ok(Self(Arc::new(Shared { members: members.to_vec(), lighter, ..Shared::new(profile(claims), None) })))
+    }
+
+    /// The targets and routes that a portable list is for; empty for any other target.
+    pub fn members(&self) -> &[Self] {
+        &self.0.members
+    }
+
+    pub(crate) fn lighter(&self) -> &[(Saving, Self)] {
+        &self.0.lighter
+    }
+
+    /// What to export for this target: itself, or for a route the list that comes through it whole.
+    pub fn for_export(&self) -> Self {
+        if self.is_route() {
+            Self::portable(std::slice::from_ref(self)).unwrap_or_else(|_| self.clone())
+        } else {
+            self.clone()
+        }
+    }
+
+    /// What it asks of a schema that is written for it among others.
+    pub(super) fn demands(&self) -> Claims {
+        let own = &self.profile().claims;
+        let claims = self.route().map_or_else(|| own.clone(), |route| route.claims_with(own));
+        claims.owned_by(Owner { id: self.id().to_owned(), title: self.title().to_owned() })
     }
 
     /// The name that commands use.
@@ -221,6 +277,9 @@ impl Targets {
         if let Some(added) = self.added.iter().find(|target| target.id() == id) {
             return Ok(added.clone());
         }
+        if id == portable::ID {
+            return self.portable(&[]);
+        }
         if let Some(route) = self.route(id) {
             return route;
         }
@@ -230,6 +289,25 @@ impl Targets {
             all = all.and(&self.relayed(member)?);
         }
         Ok(all)
+    }
+
+    /// The [portable list](Target::portable) for these targets and routes, or for the usual seventeen if there are none.
+    pub fn portable(&self, ids: &[String]) -> Result<Target, UnknownTarget> {
+        let mut ids: IndexSet<_> = ids.iter().map(|id| id.trim()).collect();
+        if ids.is_empty() {
+            ids.extend(portable::USUAL_MEMBERS);
+        }
+        let mut members = Vec::new();
+        for id in ids {
+            // A client's name stands for all of its routes.
+            match Route::of_client(id).and_then(|routes| routes.as_ref().ok()) {
+                Some(routes) => {
+                    members.extend(routes.iter().map(|route| self.through(route)).collect::<Result<Vec<_>, _>>()?)
+                }
+                None => members.push(self.get(id)?),
+            }
+        }
+        Target::portable(&members)
     }
 
     /// `None` where the id does not start with a client's.
@@ -314,7 +392,7 @@ impl Targets {
 
     fn unknown(&self, id: &str) -> UnknownTarget {
         let ids = BUILT_IN.iter().map(|entry| entry.id).chain(self.added.iter().map(Target::id));
-        let ids = ids.chain(Route::all().map(|route| route.id.as_str()));
+        let ids = ids.chain(Route::all().map(|route| route.id.as_str())).chain([portable::ID]);
         UnknownTarget(format!("unknown target `{id}`{}", suggestion(id, ids)))
     }
 

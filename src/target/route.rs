@@ -1,8 +1,8 @@
 //! A client with one provider, as its data file describes it. `client` says what each step does.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{Characters, Citation, Claim, Evidence, Subject};
@@ -33,7 +33,7 @@ struct ClientFile {
     #[serde(default)]
     order: Order,
     most_tools: Option<usize>,
-    routes: IndexMap<String, RouteTable>,
+    routes: BTreeMap<String, RouteTable>,
 }
 
 #[derive(Deserialize)]

@@ -10,6 +10,7 @@ mod locate;
 mod mcp;
 mod oracle;
 mod pairing;
+mod portable;
 mod profiles;
 mod promises;
 mod restoring;

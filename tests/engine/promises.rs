@@ -26,6 +26,13 @@ fn options() -> impl Strategy<Value = Options> {
     prop_oneof![4 => Just(Options::default()), 1 => Just(Options { cautious: true, ..Options::default() }), 1 => Just(ways_out)]
 }
 
+/// The usual members of a portable list, or a few of them and of the other routes.
+fn members() -> impl Strategy<Value = Vec<Target>> {
+    let known = Targets::default();
+    let usual = known.portable(&[]).unwrap().members().to_vec();
+    prop_oneof![Just(usual.clone()), proptest::sample::subsequence([usual, known.routes()].concat(), 1..4)]
+}
+
 /// The conversions that give a declaration, on every built-in target.
 fn declared(schema: &Value, options: &Options) -> Vec<Conversion> {
     declared_on(&Targets::default().all(), schema, options)
@@ -131,6 +138,23 @@ proptest! {
             prop_assert!(changes.count() > 0 || conversion.schema().as_ref() == Some(&schema), "silent: {}", story(&conversion));
             if conversion.schema().is_some() {
                 admits_every_disagreement(&conversion, &input, &calls)?;
+            }
+        }
+    }
+
+    #[test]
+    fn a_portable_list_keeps_the_promises_for_all_its_members(schema in generate::root(), members in members(), calls in vec(generate::call(), 60)) {
+        let (options, list) = (Options::default(), Target::portable(&members).unwrap());
+        for conversion in declared_on(&[list], &schema, &options) {
+            passes_its_own_check(&conversion, &options)?;
+            converts_to_itself(&conversion, &options)?;
+            admits_every_disagreement(&conversion, &Oracle::new(&schema), &calls)?;
+            let listed = catalog(&json!([conversion.declaration().unwrap()]));
+            let warns = conversion.rules().any(|(rule, _)| rule.id == "still-lost");
+            for member in &members {
+                let alone = Converter::new(&listed, member).convert(0).unwrap();
+                let is_whole = alone.as_is() != AsIs::Refused && alone.verdict() != Verdict::Rejected;
+                prop_assert!(is_whole || warns, "{:?} fails on {}: {:?}", member, story(&conversion), crate::rules(&alone));
             }
         }
     }

@@ -40,7 +40,7 @@ fn there_are_sixteen_routes_and_each_states_its_version() {
     assert_eq!(routes.len(), 16);
     assert!(routes.iter().all(|route| route.is_route() && route.about().contains("as recorded on 20")));
     let error = Target::named("opencode").unwrap_err().to_string();
-    assert_eq!(error, "unknown route `opencode`; this client has opencode:gemini, opencode:openai, opencode:anthropic");
+    assert_eq!(error, "unknown route `opencode`; this client has opencode:anthropic, opencode:gemini, opencode:openai");
 }
 
 #[test]

@@ -14,11 +14,13 @@ const DEEP: usize = 3;
 
 pub(super) fn to_fit(passage: &mut Passage<'_>, most: usize) {
     let because = format!("as the schema has over {} bytes", grouped(most));
+    let before = passage.changes.len();
     for cut in [remove_descriptions, remove_references, remove_depth, remove_unions] {
         if passage.schema.is_none_or(|schema| schema.size_within(most).is_some()) {
             return;
         }
         cut(passage, &because);
+        passage.changes_for_size = before..passage.changes.len();
     }
 }
 

@@ -67,7 +67,7 @@ fn quoted<'a>(passage: &Passage<'a>, list: Json<'a>) -> Json<'a> {
 
 /// A string or integer `const` becomes an `enum` with its type, and integers are quoted as Google's message wants them.
 pub(super) fn typed_enums(passage: &mut Passage<'_>, most_bytes: usize) {
-    let bytes = passage.roster.enum_bytes;
+    let bytes = passage.enum_bytes;
     if bytes.of_strings > most_bytes {
         return;
     }

@@ -52,7 +52,7 @@ impl<'a> Lowering<'a> {
 
     /// Most schemas are a string, a number or a boolean with a description.
     fn is_plain_scalar(&self, schema: Json<'a>) -> bool {
-        let harmless = INERT - self.dialect.noticed_keywords;
+        let harmless = INERT - self.dialect.noticed_keywords - self.dialect.stripped_keywords;
         let mut is_scalar = false;
         for member in schema.members() {
             if !harmless.contains(member.keyword) {
@@ -140,6 +140,9 @@ impl<'a> Lowering<'a> {
         if place == Place::Root {
             self.lower_root_extras(&mut node);
             self.lower_definitions(&mut node);
+        }
+        for rule in &self.stages.finish {
+            rule(self, &mut node, place);
         }
         self.write_description(&mut node);
         Round::Finished(node.json())

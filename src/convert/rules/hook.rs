@@ -30,6 +30,8 @@ pub(crate) enum Hook {
     Remedy(Keywords, OnBarred),
     /// On each node that holds only what the target takes. Its children are lowered next.
     Complete(OnNode),
+    /// On each node whose children are lowered, before its description is written.
+    Finish(OnNode),
     /// Once, on the lowered schema. The result is then checked against the dialect.
     Output(OnDocument),
     /// Once, on the declaration around the schema.
@@ -51,6 +53,7 @@ pub(crate) struct Stages {
     pub prepare: Vec<OnNode>,
     pub remedy: Vec<Triggered<OnBarred>>,
     pub complete: Vec<OnNode>,
+    pub finish: Vec<OnNode>,
     pub output: Vec<OnDocument>,
     pub tool: Vec<OnTool>,
 }
@@ -66,6 +69,7 @@ pub(crate) fn stages() -> &'static Stages {
                 Hook::Prepare(apply) => stages.prepare.push(apply),
                 Hook::Remedy(keywords, apply) => stages.remedy.push(Triggered { keywords, apply }),
                 Hook::Complete(apply) => stages.complete.push(apply),
+                Hook::Finish(apply) => stages.finish.push(apply),
                 Hook::Output(apply) => stages.output.push(apply),
                 Hook::Tool(apply) => stages.tool.push(apply),
             }

@@ -56,11 +56,14 @@ pub(crate) mod ref_recursive;
 pub(crate) mod ref_wrapped;
 pub(crate) mod request_limit;
 pub(crate) mod root_completed;
+pub(crate) mod said_twice;
 pub(crate) mod schema_misplaced;
 pub(crate) mod schema_omitted;
 pub(crate) mod sent_as_json_text;
 pub(crate) mod sent_non_strict;
 pub(crate) mod shared_keywords_pushed;
+pub(crate) mod smaller_loss;
+pub(crate) mod still_lost;
 pub(crate) mod strict_set;
 pub(crate) mod tool_malformed;
 pub(crate) mod tool_renamed;
@@ -139,6 +142,7 @@ in_order! {
     pattern_anchored,
     constraint_described: HOOKS,
     items_added: HOOKS,
+    said_twice: HOOKS,
     optional_as_null,
     sent_as_json_text,
     // The finished schema.
@@ -174,6 +178,9 @@ in_order! {
     lost_in_typescript,
     provider_refuses,
     provider_may_refuse,
+    // In a portable list.
+    smaller_loss,
+    still_lost,
 }
 
 /// A name that no rule has.
@@ -192,6 +199,8 @@ impl Rule {
             &not_enforced::RULE,
             &much_larger::RULE,
             &lost_in_typescript::RULE,
+            &smaller_loss::RULE,
+            &still_lost::RULE,
             &provider_refuses::RULE,
             &provider_may_refuse::RULE,
         ]

@@ -14,10 +14,10 @@ pub(crate) static RULE: Rule = Rule {
 /// Says what the provider makes of something that a client sends, and that nothing converts.
 pub(crate) fn object<'a>(notes: &mut Notes<'a>, claim: &'a Claim, at: Origin, detail: &'a str) {
     let rule = match claim.standing {
-        Standing::Accepted => return,
+        Standing::Accepted | Standing::Stripped => return,
         Standing::Unenforced => &not_enforced::RULE,
         Standing::AtRisk | Standing::Precaution => &provider_may_refuse::RULE,
-        Standing::Dropped | Standing::Refused => &RULE,
+        Standing::Damaged | Standing::Dropped | Standing::Refused => &RULE,
     };
     notes.push(Note { rule, at, effect: Effect::None, claim, detail, chain: &[] });
 }

@@ -25,6 +25,7 @@ fn note(draft: &mut Draft<'_>) {
         draft.notes.warn(broken.unwrap_or(Claim::NONE), at, "");
         return;
     };
+    let broken = new.broken.as_ref();
     let duplicate = draft.dialect.shape(Shape::DuplicateName);
     let claim = match new.cause {
         Renaming::Spelling => broken.unwrap_or(&draft.profile.envelope),

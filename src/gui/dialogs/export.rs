@@ -5,7 +5,7 @@ use egui::{Align, Button, DragValue, Layout, Rect, ScrollArea, Stroke, Ui, vec2}
 use super::export_preview;
 use super::parts::{Then, footer};
 use crate::gui::state::action::Action;
-use crate::gui::state::choices::toggle;
+use crate::gui::state::choices::{Choices, toggle};
 use crate::gui::state::command::Command;
 use crate::gui::state::document::Document;
 use crate::gui::state::export::ExportForm;
@@ -66,7 +66,7 @@ fn choices(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut E
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 20.0;
     ScrollArea::vertical().id_salt("choices").max_height(ui.available_height() * 0.66).show(ui, |ui| {
-        targets(ui, &scene.choices.shown, &mut form.targets);
+        targets(ui, scene.choices, &mut form.targets);
         ui.add_space(8.0);
         options(ui, scene, &mut form.options);
     });
@@ -75,12 +75,18 @@ fn choices(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut E
     tools(ui, document, form);
 }
 
-fn targets(ui: &mut Ui, shown: &[Target], ticked: &mut Vec<Target>) {
+/// The portable list is always on offer. For a route, it is the list for that client alone.
+fn targets(ui: &mut Ui, choices: &Choices, ticked: &mut Vec<Target>) {
     ui.title("Targets");
+    let portable = choices.portable.iter().filter(|portable| !choices.is_shown(portable));
+    let offered: Vec<_> = portable.chain(&choices.shown).collect();
     ui.columns(2, |columns| {
-        for (position, target) in shown.iter().enumerate() {
-            let column = &mut columns[position * 2 / shown.len()];
-            if column.checkbox(&mut ticked.contains(target), target.title()).changed() {
+        for (position, target) in offered.iter().enumerate() {
+            let column = &mut columns[position * 2 / offered.len()];
+            let mut is_ticked = ticked.iter().any(|other| other.id() == target.id());
+            let label =
+                if target.is_route() { format!("List for {}", target.title()) } else { target.title().to_owned() };
+            if column.checkbox(&mut is_ticked, label).changed() {
                 toggle(ticked, target);
             }
         }

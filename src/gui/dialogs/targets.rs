@@ -13,7 +13,7 @@ use crate::gui::widgets::controls::Controls;
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, height: f32) -> Then {
     ui.heading("Providers and clients");
     let known = scene.choices.known.all();
-    let listed = [scene.choices.routes.clone(), known.clone()].concat();
+    let listed = [&scene.choices.routes, scene.choices.portable.as_slice(), &known].concat();
     let groups = by_provider(&listed, &scene.choices.shown);
     body(ui, height, |ui| {
         ui.spacing_mut().item_spacing = vec2(16.0, 2.0);

@@ -6,6 +6,8 @@ use crate::{Options, Target, Targets};
 pub struct Choices {
     pub known: Targets,
     pub routes: Vec<Target>,
+    /// The list for the usual targets and routes.
+    pub portable: Option<Target>,
     /// Never empty.
     pub shown: Vec<Target>,
     /// One of `shown`.
@@ -21,7 +23,14 @@ impl Choices {
             shown = known.main();
         }
         let target = shown.iter().find(|target| Some(target.id()) == target_id).unwrap_or(&shown[0]).clone();
-        Self { routes: known.routes(), known, shown, target, options: Options::default() }
+        Self {
+            routes: known.routes(),
+            portable: known.portable(&[]).ok(),
+            known,
+            shown,
+            target,
+            options: Options::default(),
+        }
     }
 
     pub fn is_shown(&self, target: &Target) -> bool {
@@ -60,8 +69,8 @@ impl Choices {
 
 /// Takes `target` out of a list of ticked targets, or adds it at the end.
 pub fn toggle(ticked: &mut Vec<Target>, target: &Target) {
-    if ticked.contains(target) {
-        ticked.retain(|other| other != target);
+    if ticked.iter().any(|other| other.id() == target.id()) {
+        ticked.retain(|other| other.id() != target.id());
     } else {
         ticked.push(target.clone());
     }

@@ -112,7 +112,7 @@ fn prepare(input: ExportInput, progress: &Progress) -> Result<Vec<Prepared>, Sto
     let mut prepared = Vec::new();
     for target in targets {
         progress.check()?;
-        let outcome = Converter::with_options(&catalog, &target, &options).export(&export_options);
+        let outcome = Converter::with_options(&catalog, &target.for_export(), &options).export(&export_options);
         progress.check()?;
         prepared.push(match outcome {
             Ok(export) => Prepared::written(target, export),
