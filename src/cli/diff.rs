@@ -42,10 +42,11 @@ fn against_target(args: &DiffArgs, target: &Target) -> Result<Outcome> {
 }
 
 pub fn write_tree(conversion: &Conversion, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { as_written, lead, tail } = Summary::of(conversion);
+    let Summary { as_written, lead, tail, fails } = Summary::of(conversion);
     let verdict = paint(style::of_verdict(conversion.verdict()), conversion.verdict());
     writeln!(out, "{}", paint(style::BOLD, conversion.tool().name()))?;
-    writeln!(out, "{} {lead}{verdict}{tail}", printable(&as_written))?;
+    let first = if fails { paint(style::BAD, printable(&as_written)) } else { printable(&as_written).into_owned() };
+    writeln!(out, "{first} {lead}{verdict}{tail}")?;
     for row in tree(conversion).iter().filter(|row| row.is_notable) {
         let line = format!("  {}", row.line());
         if let Some(tag) = row.tag {

@@ -11,6 +11,7 @@ use super::snippet::Diagnostic;
 use super::style::{self, paint};
 use super::{Outcome, input};
 use crate::locate::{Confidence, Located, Match};
+use crate::report::wording::Summary;
 use crate::report::{Excerpts, Explanation};
 use crate::text::{left_aligned, printable};
 use crate::{Catalog, Converter, MAX_BYTES, Options, Rule, Side, Target, Targets, Tool, Trial};
@@ -41,7 +42,11 @@ pub fn call(args: &CallArgs, targets: &Targets) -> Result<Outcome> {
         // This fails with the nearest name.
         input::chosen(&catalog, std::slice::from_ref(&args.tool))?;
     }
-    let trial = found.context("no such tool")?.try_call(&arguments);
+    let conversion = found.context("no such tool")?;
+    if conversion.lost_with().is_some() {
+        style::say(style::CHANGED, "warning", &printable(&Summary::of(&conversion).as_written));
+    }
+    let trial = conversion.try_call(&arguments);
     match args.format {
         Plain::Json => print_json(&trial),
         Plain::Text => print_styled(|out| write_trial(&trial, out)),
@@ -116,7 +121,14 @@ fn write_located(located: &Located, catalog: &Catalog, out: &mut dyn Write) -> i
 fn rendered_match(found: &Match, tool: &Tool) -> String {
     let mut notes = vec![("why", found.reasons.join("; "))];
     if found.fix.is_some() {
-        let fix = format!("`toolprism convert --to {}` makes this change, or make it in the source", found.target);
+        let fix = if Target::named(&found.target).is_ok_and(|target| target.is_route()) {
+            format!(
+                "`toolprism diff --to portable --for {0}` shows what to write, and `convert --to {0}` writes it",
+                found.target
+            )
+        } else {
+            format!("`toolprism convert --to {}` makes this change, or make it in the source", found.target)
+        };
         notes.push(("fix", fix));
     }
     let diagnostic = Diagnostic {

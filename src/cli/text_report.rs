@@ -11,7 +11,7 @@ use crate::report::totals::HEADINGS;
 use crate::report::wording::{self, VERIFIED};
 use crate::report::{Excerpts, Problem, Remark, RemarkCache, Report, Size};
 use crate::text::{clipped, columns, counted, left_aligned, printable, right_aligned};
-use crate::{AsIs, Effect};
+use crate::{AsIs, Effect, Fate};
 
 /// Tools that are listed one by one without `--verbose`: about a screen.
 const MOST_LISTED_TOOLS: usize = 30;
@@ -119,7 +119,10 @@ fn write_tool_list(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         if let Some(after) = report.matrix.size(index, 0, report.tokens) {
             sizes += &format!(" → {after}");
         }
-        writeln!(out, "{name}  {:9} {verdict} {}", cell.as_is, paint(style::QUIET, sizes))?;
+        // What is not sent never meets the provider.
+        let as_is =
+            if cell.fate.is_some_and(|fate| fate != Fate::Sent) { "-".to_owned() } else { cell.as_is.to_string() };
+        writeln!(out, "{name}  {as_is:9} {verdict} {}", paint(style::QUIET, sizes))?;
     }
     Ok(())
 }

@@ -105,6 +105,11 @@ impl<'a> Passage<'a> {
         passage
     }
 
+    /// Whether the client loses a whole server with this tool.
+    pub fn is_fatal(route: &Route, tool: &Definition<'_>, limits: Limits) -> bool {
+        Passage::through_steps(&Bump::new(), route, EnumBytes::default(), tool, limits).fate == Fate::Fatal
+    }
+
     /// Whether there is a declaration.
     pub fn is_shown(&self) -> bool {
         self.fate == Fate::Sent && !self.build.expansion.is_stopped()
@@ -184,6 +189,8 @@ impl<'a> Passage<'a> {
             );
         } else if member.keyword == Nullable && member.value.is_true() {
             self.changes_values(at, Effect::Tighter, "removes `nullable`, so the model cannot send null");
+        } else if member.keyword == Required && member.value.is_true() {
+            self.changes_values(at, Effect::Looser, "removes `required: true`, so the model can leave this out");
         } else if SECTIONS.contains(member.keyword) {
             self.rewrites(at, format_args!("removes `{key}`"));
         } else if member.keyword == AdditionalProperties && member.value.is_false() {

@@ -108,6 +108,11 @@ impl Conversion {
         self.converted().fate
     }
 
+    /// Another tool of the same server that is fatal on this route, so that this one does not arrive either.
+    pub fn lost_with(&self) -> Option<&Tool> {
+        if self.fate()? == Fate::Sent { self.converter().fatal_tool_beside(self.tool()) } else { None }
+    }
+
     /// The name that the model will call.
     pub fn name(&self) -> &str {
         self.converted().name

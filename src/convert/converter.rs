@@ -9,8 +9,8 @@ use super::job::Job;
 use super::names::{self, NewName};
 use super::route::Trip;
 use super::{Conversion, Converted, Options, ToolPlan};
-use crate::client::Roster;
-use crate::load::Catalog;
+use crate::client::{Passage, Roster};
+use crate::load::{Catalog, Tool, ToolKind};
 use crate::target::{Dialect, Target};
 
 /// Converts the tools of one catalog for one target. It knows them all, so that new names never collide.
@@ -27,6 +27,8 @@ struct Shared {
     new_names: FxHashMap<usize, NewName>,
     /// Where the target is a route.
     roster: Option<Roster>,
+    /// The positions of the tools with which a route's client loses their server.
+    fatal_tools: OnceLock<Vec<usize>>,
     /// Positions by the name that each tool is sent as.
     positions: OnceLock<FxHashMap<Box<str>, usize>>,
     /// By position; `None` for a rejected tool.
@@ -56,6 +58,7 @@ impl Converter {
             options: options.clone(),
             new_names,
             roster,
+            fatal_tools: OnceLock::new(),
             positions: OnceLock::new(),
             plans: OnceLock::new(),
         }))
@@ -111,6 +114,18 @@ impl Converter {
     pub(crate) fn plan_or(&self, index: usize, make: impl FnOnce() -> Option<ToolPlan>) -> Option<&ToolPlan> {
         let plans = self.0.plans.get_or_init(|| vec![OnceLock::new(); self.catalog().tools().len()]);
         plans.get(index)?.get_or_init(make).as_ref()
+    }
+
+    pub(super) fn fatal_tool_beside(&self, tool: &Tool) -> Option<&Tool> {
+        let (route, tools) = (self.roster()?.route(), self.catalog().tools());
+        let is_fatal = |index: &usize| {
+            tools[*index].kind() != ToolKind::BuiltIn
+                && Passage::is_fatal(route, tools[*index].definition(), self.options().limits)
+        };
+        let fatal = self.0.fatal_tools.get_or_init(|| (0..tools.len()).filter(is_fatal).collect());
+        let is_beside =
+            |other: &&Tool| self.options().server_name.is_some() || other.server_name() == tool.server_name();
+        fatal.iter().map(|index| &tools[*index]).find(is_beside)
     }
 
     pub(crate) fn roster(&self) -> Option<&Roster> {

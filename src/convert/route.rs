@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::lower::{self, Setting, WaysOut};
 use super::notes::{Note, Notes};
-use super::rules::{built_in_left_out, provider_refuses, tool_malformed};
+use super::rules::{built_in_left_out, provider_refuses};
 use super::{Converted, Converter, Options, RequestFinding, Usage};
 use crate::client::rules::client_fatal;
 use crate::client::{Fate, Passage, Roster};
@@ -31,12 +31,8 @@ impl<'a> Trip<'a> {
     pub fn run(self) -> Converted<'a> {
         let mut notes = Notes::new(self.arena);
         let claim = &self.roster.route().claim;
-        match self.tool.kind {
-            ToolKind::Function | ToolKind::Custom => {}
-            ToolKind::BuiltIn => built_in_left_out::leave_out(&mut notes, self.tool, claim),
-            ToolKind::Malformed(cause) => tool_malformed::reject(&mut notes, self.tool, claim, cause),
-        }
-        if notes.is_rejected() {
+        if self.tool.kind == ToolKind::BuiltIn {
+            built_in_left_out::leave_out(&mut notes, self.tool, claim);
             return Converted { fate: Some(Fate::Dropped), ..Converted::new(self.tool.name, notes, None) };
         }
         let passage = Passage::of(self.arena, self.roster, self.index, self.tool, self.options.limits);

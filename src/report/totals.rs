@@ -18,6 +18,9 @@ pub(crate) struct Tally {
     pub verdicts: EnumMap<Verdict, usize>,
     /// Those whose calls must be restored.
     pub needs_restore: usize,
+    /// Those that a client sends and the provider refuses.
+    #[cfg(feature = "gui")]
+    pub refused_as_sent: EnumMap<Verdict, usize>,
 }
 
 impl Matrix {
@@ -28,6 +31,10 @@ impl Matrix {
             tally.as_is[cell.as_is] += 1;
             tally.verdicts[cell.verdict] += 1;
             tally.needs_restore += usize::from(cell.needs_restore);
+            #[cfg(feature = "gui")]
+            if cell.is_refused_as_sent() {
+                tally.refused_as_sent[cell.verdict] += 1;
+            }
         }
         tally
     }

@@ -24,6 +24,8 @@ pub(crate) struct Summary {
     pub lead: &'static str,
     /// ": one constraint is now only described."
     pub tail: String,
+    /// Whether the first part is bad news.
+    pub fails: bool,
 }
 
 impl Summary {
@@ -36,11 +38,23 @@ impl Summary {
             as_written: as_written(conversion),
             lead: if conversion.verdict() == Verdict::Rejected { "It is " } else { "Converted, it is " },
             tail: format!(": {}.{restore}", verdict_detail(conversion)),
+            fails: conversion.as_is() == AsIs::Refused,
         }
     }
 
     fn through(client: &str, conversion: &Conversion) -> Self {
         let provider = conversion.target().provider_title();
+        if let Some(other) = conversion.lost_with() {
+            return Self {
+                as_written: format!(
+                    "{client} never sends this tool: it loses the whole server with `{}`.",
+                    other.name()
+                ),
+                lead: "Without that one, it is ",
+                tail: format!(": {}.", verdict_detail(conversion)),
+                fails: true,
+            };
+        }
         let as_written = match (conversion.fate(), conversion.as_is()) {
             (Some(Fate::Fatal), _) => format!("{client} loses the whole server with this tool."),
             (Some(Fate::Dropped), _) => format!("{client} does not send this tool."),
@@ -52,7 +66,13 @@ impl Summary {
             (_, AsIs::Refused) => format!("{provider} refuses what {client} sends."),
         };
         let lead = if conversion.verdict() == Verdict::Rejected { "It is " } else { "As sent, it is " };
-        Self { as_written, lead, tail: format!(": {}.", verdict_detail(conversion)) }
+        let is_lost = conversion.fate() != Some(Fate::Sent) && !conversion.is_left_out();
+        Self {
+            as_written,
+            lead,
+            tail: format!(": {}.", verdict_detail(conversion)),
+            fails: is_lost || conversion.as_is() == AsIs::Refused,
+        }
     }
 }
 
@@ -65,10 +85,13 @@ fn as_written(conversion: &Conversion) -> String {
     if conversion.is_left_out() {
         return "This is a provider's built-in tool.".to_owned();
     }
-    let title = conversion.target().title();
+    let title = if conversion.target().members().is_empty() { conversion.target().title() } else { "a chosen target" };
     match conversion.as_is() {
         AsIs::Accepted => format!("As written, this tool breaks no known rule of {title}."),
         AsIs::AtRisk => format!("As written, {title} may refuse this tool."),
+        AsIs::Refused if !conversion.target().members().is_empty() => {
+            format!("As written, {title} refuses or damages this tool.")
+        }
         AsIs::Refused if is_only_dropped(conversion) => {
             format!("As written, {title} silently loses a part of this tool.")
         }

@@ -312,7 +312,7 @@ impl Targets {
 
     /// `None` where the id does not start with a client's.
     fn route(&self, id: &str) -> Option<Result<Target, UnknownTarget>> {
-        let client = id.split(':').next()?;
+        let client = id.split(':').next().filter(|_| !id.contains('+'))?;
         let routes = match Route::of_client(client)? {
             Ok(routes) => routes,
             Err(cause) => return Some(Err(UnknownTarget(cause.clone()))),
@@ -374,6 +374,11 @@ impl Targets {
         if let Some(added) = self.added.iter().find(|target| target.id() == id) {
             return Ok(added.clone());
         }
+        if id == portable::ID || Route::of_client(id).is_some() {
+            return Err(UnknownTarget(format!(
+                "`{id}` is no provider, so it cannot be joined or relayed; --to portable --for A,B joins any"
+            )));
+        }
         let position = self.built_in_position(id)?;
         let parse = || {
             let reader =
@@ -428,7 +433,13 @@ impl Targets {
 
     /// Adds the profile in `text`. Messages call it `name`.
     pub fn add(&mut self, name: &str, text: &str) -> Result<Target, ProfileError> {
-        let reader = Reader { name, text, author: Author::User, find: &|id| self.get(id) };
+        let find = |id: &str| match self.get(id)? {
+            target if target.is_route() || !target.members().is_empty() => {
+                Err(UnknownTarget(format!("`{id}` is no provider, and a profile describes one")))
+            }
+            target => Ok(target),
+        };
+        let reader = Reader { name, text, author: Author::User, find: &find };
         let profile = reader.read()?;
         let find_counterpart = |id: &str| self.get(id)?.counterpart().ok_or_else(|| self.unknown(id));
         let counterpart = match (Reader { find: &find_counterpart, ..reader }).read() {

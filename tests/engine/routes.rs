@@ -207,3 +207,30 @@ fn locate_counts_an_index_as_the_client_does() {
     assert_eq!(found("opencode:anthropic", &invalid(8)), ("zeta".to_owned(), Confidence::High));
     assert_eq!(found("ai-sdk:anthropic", &invalid(2)), ("mid".to_owned(), Confidence::High));
 }
+
+#[test]
+fn an_entry_that_is_no_tool_costs_the_server_and_its_other_tools_say_so() {
+    let tools = catalog(
+        &json!({"tools": [{"name": "good", "inputSchema": {"type": "object"}}, {"name": "x", "inputSchema": "oops"}]}),
+    );
+    for (route, fate) in [("codex", Fate::Fatal), ("gemini-cli", Fate::Fatal), ("claude-code", Fate::Dropped)] {
+        let converter = converter(&tools, route);
+        assert_eq!(converter.convert(1).unwrap().fate(), Some(fate), "{route}");
+        let good = converter.convert(0).unwrap();
+        assert_eq!(good.lost_with().map(|tool| tool.name()), (fate == Fate::Fatal).then_some("x"), "{route}");
+    }
+}
+
+#[test]
+fn a_branch_that_gets_its_parents_type_means_the_same() {
+    let either = json!({"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}},
+        "oneOf": [{"required": ["a"]}, {"required": ["b"]}]});
+    assert_eq!(through(&either, "codex").verdict(), Verdict::Exact);
+}
+
+#[test]
+fn a_route_is_neither_joined_nor_extended() {
+    assert!(Target::named("codex+gemini").unwrap_err().to_string().contains("--to portable --for"));
+    let error = Targets::default().add("mine.toml", "format = 1\nid = \"mine\"\nextends = \"codex\"").unwrap_err();
+    assert_eq!(error.to_string(), "mine.toml:3: `codex` is no provider, and a profile describes one");
+}

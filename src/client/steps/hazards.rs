@@ -30,7 +30,7 @@ pub(super) fn check(passage: &mut Passage<'_>, hazards: &[Hazard], fate: Fate) {
 
 fn cause(hazard: Hazard) -> &'static str {
     match hazard {
-        Hazard::NoSchema => "this tool has no `inputSchema`",
+        Hazard::NoSchema => "this entry lacks a name, or an object as its `inputSchema`",
         Hazard::RootNotObject => "this schema does not say `type: \"object\"`",
         Hazard::NullProperties => "`properties` is null",
         Hazard::NonObjectArgument | Hazard::NonSchemaArgument => "this argument's schema is not an object",
@@ -53,7 +53,9 @@ fn cause(hazard: Hazard) -> &'static str {
 fn find(passage: &Passage<'_>, hazard: Hazard) -> Option<Origin> {
     let tool = passage.tool;
     match (hazard, passage.schema) {
-        (Hazard::NoSchema, _) => tool.schema.is_none().then_some(tool.name_at),
+        (Hazard::NoSchema, _) => {
+            (tool.name.is_empty() || !tool.schema.is_some_and(Json::is_object)).then_some(tool.name_at)
+        }
         (Hazard::AppOnly, _) => {
             let field = tool.field("_meta")?;
             let visibility = field.value.get("ui")?.get("visibility").filter(|list| list.is_array())?;

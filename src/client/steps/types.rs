@@ -7,7 +7,7 @@ use crate::json::Keyword::*;
 use crate::json::{Json, Keywords, Kind, Member, Origin};
 use crate::rule::Effect;
 use crate::schema::vocabulary::{COMBINATORS, CONSTRAINTS, LITERALS, NUMBER};
-use crate::schema::{Node, Place, Types};
+use crate::schema::{Node, Place, Types, walk};
 
 /// What a type is guessed from, the surest first.
 const SIGNS: [(Keywords, &str); 4] = [
@@ -178,14 +178,35 @@ pub(super) fn guess(passage: &mut Passage<'_>) {
                 _ => {}
             }
         }
+        if let Some(name) = node.json().text("type") {
+            repeat_type_in_branches(passage, node, name);
+        }
         if node.has_any(COMBINATORS | Type | Ref) {
             return;
         }
-        match SIGNS.iter().find(|(signs, _)| node.has_any(*signs)) {
-            Some((_, name)) => set_type(passage, node, name),
+        match guessed(node.json()) {
+            Some(name) => set_type(passage, node, name),
             None => passage.strip(node, Keywords::all()),
         }
     });
+}
+
+fn guessed(schema: Json<'_>) -> Option<&'static str> {
+    SIGNS.iter().find(|(signs, _)| schema.has_any(*signs)).map(|(_, name)| *name)
+}
+
+/// Where the guess for a branch is its parent's own type, it changes nothing.
+fn repeat_type_in_branches<'a>(passage: &mut Passage<'a>, node: &mut Node<'a>, name: &'a str) {
+    for union in node.json().among(COMBINATORS) {
+        let branches = walk::map_children(passage.build.arena, union, |branch| {
+            if branch.has_any(COMBINATORS | Type | Ref) || guessed(branch) != Some(name) {
+                return branch;
+            }
+            passage.rewrites(branch.at, format_args!("repeats the type `{name}` in this branch"));
+            passage.build.node(branch).with(Type, Kind::String(name).made(branch.at)).json()
+        });
+        node.set(union.keyword, branches);
+    }
 }
 
 pub(super) fn untyped_as_object(passage: &mut Passage<'_>) {
@@ -206,11 +227,7 @@ pub(super) fn add_properties(passage: &mut Passage<'_>) {
 }
 
 fn note_items(passage: &mut Passage<'_>, at: Origin, name: &str) {
-    passage.changes_values(
-        at,
-        Effect::Tighter,
-        format_args!("gives these items the type `{name}`, where any value fits"),
-    );
+    passage.changes_values(at, Effect::Tighter, format_args!("gives every item here the type `{name}`"));
 }
 
 pub(super) fn add_items<'a>(passage: &mut Passage<'a>, name: &'a str) {

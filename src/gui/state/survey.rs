@@ -37,7 +37,11 @@ pub struct Totals {
 
 impl From<Tally> for Totals {
     fn from(tally: Tally) -> Self {
-        let verdicts = tally.verdicts;
+        let mut verdicts = tally.verdicts;
+        for (verdict, refused) in tally.refused_as_sent {
+            verdicts[verdict] -= refused;
+            verdicts[Verdict::Rejected] += refused;
+        }
         Self {
             exact: verdicts[Verdict::Exact],
             changed: verdicts[Verdict::Looser] + verdicts[Verdict::Tighter] + verdicts[Verdict::Drifted],
@@ -75,7 +79,7 @@ impl Survey {
             generation,
             totals: (0..targets.len()).map(|column| matrix.tally(column).into()).collect(),
             problems: matrix.problems(),
-            exact_everywhere: count(|cell| cell.verdict == Verdict::Exact),
+            exact_everywhere: count(|cell| cell.verdict == Verdict::Exact && !cell.is_refused_as_sent()),
             refused_nowhere: count(|cell| cell.as_is != AsIs::Refused),
             matrix,
         })

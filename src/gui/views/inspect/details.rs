@@ -74,7 +74,8 @@ fn consequence(finding: &Finding, witness: Option<&Witness>, target: &str) -> St
     let tool_refuses = witness.is_some_and(|witness| witness.refused_by == Side::Tool);
     match finding.effect {
         Effect::Rejected => "This is why there is no declaration".to_owned(),
-        Effect::None if finding.rule.only_warns() => "Left as written, with a warning".to_owned(),
+        Effect::None if finding.rule.fails_as_sent() => "The provider does not take this as it is sent".to_owned(),
+        Effect::None if finding.rule.only_warns() => "A warning; it does not change the verdict".to_owned(),
         Effect::None => "The meaning is kept".to_owned(),
         effect if effect == Effect::Looser || tool_refuses => {
             format!("{target} may send a call that your tool refuses")

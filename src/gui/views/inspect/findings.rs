@@ -106,7 +106,8 @@ fn sign(ui: &Ui, center: Pos2, finding: &Finding) {
         ui.painter().text(center, Align2::CENTER_CENTER, text, theme::code(), colors(ui).tone(tone));
     };
     match tone {
-        Tone::Changed | Tone::Rejected => paint::mark(ui, center, finding.effect.into()),
+        Tone::Changed => paint::mark(ui, center, Mark::Changed),
+        Tone::Rejected => paint::mark(ui, center, Mark::Bad),
         Tone::Warned => paint::mark(ui, center, Mark::Unknown),
         Tone::Stripped => symbol("−"),
         Tone::Rewritten => symbol("→"),

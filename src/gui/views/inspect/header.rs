@@ -3,7 +3,6 @@
 use egui::text::LayoutJob;
 use egui::{Panel, ScrollArea, Ui};
 
-use crate::Fate;
 use crate::gui::mark::Mark;
 use crate::gui::state::action::Action;
 use crate::gui::state::choices::Choices;
@@ -113,8 +112,7 @@ fn sentence(ui: &Ui, inspection: &Inspection) -> LayoutJob {
     let Inspection { summary, conversion, .. } = inspection;
     let verdict = conversion.verdict();
     let mut job = LayoutJob::default();
-    let is_lost = conversion.fate().is_some_and(|fate| fate != Fate::Sent) && !conversion.is_left_out();
-    let mark = if is_lost { Mark::Bad } else { conversion.as_is().into() };
+    let mark = if summary.fails { Mark::Bad } else { conversion.as_is().into() };
     append(&mut job, &summary.as_written, theme::strong(13.0), colors.mark(mark));
     append(&mut job, &format!("  {}", summary.lead), theme::body(), colors.text);
     append(&mut job, &verdict.to_string(), theme::strong(13.0), colors.mark(verdict.into()));

@@ -64,7 +64,8 @@ fn by_rule(ui: &mut Ui, survey: &Survey, filter: &mut Filter) {
 fn row(ui: &Ui, response: &Response, survey: &Survey, problem: &Problem, as_written: bool) -> String {
     let colors = colors(ui);
     let rect = response.rect;
-    let mark = if as_written { Mark::from(problem.as_is) } else { Mark::from(problem.effect) };
+    let mark =
+        if as_written || problem.rule.fails_as_sent() { Mark::from(problem.as_is) } else { Mark::from(problem.effect) };
     let tools = counted(problem.tools.len(), "tool");
     let effect = effect(problem);
     paint::mark(ui, paint::along(rect, 18.0), mark);
