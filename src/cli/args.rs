@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::target::PORTABLE;
 use crate::{Limits, Options, Target, Targets};
@@ -45,6 +45,8 @@ pub enum Command {
     List(Input),
     /// Stand in for a provider on loopback, and write the tools that a client sends
     Capture(CaptureArgs),
+    /// Stand in front of an MCP server: serve its tools so that every provider takes them, and restore each call
+    Proxy(ProxyArgs),
     /// List the targets
     Targets {
         /// Print this built-in profile, to start your own from
@@ -323,6 +325,32 @@ pub struct CaptureArgs {
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<u32>,
     /// Run this client against the listener, such as: claude -p hi
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("behind").required(true).args(["command", "mcp_url"])))]
+pub struct ProxyArgs {
+    /// The targets and routes that must take the list; by default the usual providers and clients
+    #[arg(long = "for", value_name = "TARGET,…", value_delimiter = ',')]
+    pub members: Vec<String>,
+    /// The server's name in your client's configuration, which names leave room for. By default the server's own
+    #[arg(long, value_name = "NAME")]
+    pub server_name: Option<String>,
+    /// Write recursion out N times
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(MOST_UNROLLED))]
+    pub unroll: usize,
+    /// Stand in front of the MCP server at this address
+    #[arg(long, value_name = "URL")]
+    pub mcp_url: Option<String>,
+    /// Send this header to --mcp-url
+    #[arg(long, short = 'H', visible_alias = "mcp-header", value_name = "NAME: VALUE", conflicts_with = "command")]
+    pub header: Vec<String>,
+    /// Send this header with the value of an environment variable, which keeps it off the command line
+    #[arg(long, value_name = "NAME=VARIABLE", conflicts_with = "command")]
+    pub header_env: Vec<String>,
+    /// The server's command
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<String>,
 }

@@ -9,6 +9,7 @@ mod input;
 mod inspect;
 mod open;
 mod output;
+mod proxy;
 mod servers;
 mod snippet;
 mod style;
@@ -30,6 +31,8 @@ enum Outcome {
     Failed,
     /// A server failed, so only a part of the input was shown.
     Partial,
+    /// The exit status of the server behind the proxy.
+    Status(i32),
 }
 
 impl Outcome {
@@ -52,6 +55,8 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Ok(Outcome::Partial) => ExitCode::from(2),
+        // On Windows it may not fit an `ExitCode`.
+        Ok(Outcome::Status(code)) => std::process::exit(code),
         Err(error) => {
             style::say(style::BAD, "error", &format!("{error:#}"));
             ExitCode::from(2)
@@ -78,6 +83,7 @@ fn run(cli: Cli) -> Result<Outcome> {
             Ok(write_json(None, catalog.to_mcp().as_bytes())?.unless_partial(&catalog))
         }
         Some(Command::Capture(args)) => capture::run(&args, &cli.profile),
+        Some(Command::Proxy(args)) => proxy::run(&args, &targets),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),
         Some(Command::Completions { shell }) => {

@@ -21,6 +21,9 @@ use crate::load::{MAX_BYTES, Secret};
 
 /// Servers redirect once, to add or drop a slash. More is a loop.
 const MOST_REDIRECTS: usize = 10;
+/// Node and uvicorn close an idle connection after five seconds, and a request that meets that moment is lost.
+#[cfg(feature = "cli")]
+const LONGEST_IDLE: std::time::Duration = std::time::Duration::from_secs(4);
 
 type Headers = HashMap<HeaderName, HeaderValue>;
 pub(super) type Events = BoxStream<'static, Result<Sse, SseError>>;
@@ -44,8 +47,28 @@ pub(super) fn parsed(headers: &[(String, Secret)]) -> Result<Headers, Failure> {
 }
 
 pub(super) fn client() -> Result<reqwest::Client, Failure> {
-    let http = reqwest::Client::builder().pool_max_idle_per_host(0).redirect(within_origin()).build();
-    http.map_err(|error| Failure::quoting("it could not be reached", &error))
+    built(reqwest::Client::builder().pool_max_idle_per_host(0))
+}
+
+/// A client that keeps its connections, for a conversation of many requests.
+#[cfg(feature = "cli")]
+pub(super) fn lasting_client() -> Result<reqwest::Client, Failure> {
+    built(reqwest::Client::builder().pool_idle_timeout(LONGEST_IDLE))
+}
+
+fn built(client: reqwest::ClientBuilder) -> Result<reqwest::Client, Failure> {
+    client.redirect(within_origin()).build().map_err(|error| Failure::quoting("it could not be reached", &error))
+}
+
+pub(super) fn is_stream(response: &Response) -> bool {
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    content_type.is_some_and(|own| own.to_ascii_lowercase().starts_with(EVENT_STREAM_MIME_TYPE))
+}
+
+/// The events of a response that may go on for days.
+#[cfg(feature = "cli")]
+pub(super) fn lasting_events(response: Response) -> Events {
+    SseStream::from_bytes_stream(response.bytes_stream()).boxed()
 }
 
 /// The events of a response, up to the size limit.
@@ -80,12 +103,10 @@ struct Client {
 impl Client {
     async fn read_page(&self, response: Response) -> Answer<StreamableHttpPostResponse> {
         let status = response.status();
-        let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-        let is_stream = content_type.is_some_and(|own| own.to_ascii_lowercase().starts_with(EVENT_STREAM_MIME_TYPE));
         if status == StatusCode::ACCEPTED {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
-        if status.is_success() && is_stream {
+        if status.is_success() && is_stream(&response) {
             return Ok(StreamableHttpPostResponse::Sse(self.intercepted(events(response)), None));
         }
         let body = body_of(response).await?;

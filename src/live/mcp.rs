@@ -21,7 +21,7 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Servers that run at once. Each holds a few files open, of which some systems allow only 256.
 const MOST_AT_ONCE: usize = 24;
 /// As much as a main thread has, since each list is also read on its server's thread.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 /// Every page of the server's `tools/list`. It gives up after `timeout`, or once `cancelled` is set.
 pub fn list_tools(server: &Server, timeout: Duration, cancelled: &AtomicBool) -> Result<Catalog, ConnectError> {

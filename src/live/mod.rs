@@ -1,12 +1,16 @@
-//! Tools from running programs: an MCP server's list, and the request that a client really sends.
+//! Tools from running programs: an MCP server's list, the request that a client really sends, and the proxy.
 
 mod address;
 mod capture;
 mod env_file;
 mod failure;
+#[cfg(feature = "cli")]
+mod group;
 mod http;
 mod mcp;
 mod pages;
+#[cfg(feature = "cli")]
+mod proxy;
 mod session;
 mod sse;
 mod stdio;
@@ -17,3 +21,5 @@ pub use capture::{Capture, CaptureError, Refusal};
 pub(crate) use capture::{Fullest, RunningClient};
 pub use failure::ConnectError;
 pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};
+#[cfg(feature = "cli")]
+pub(crate) use proxy::Proxy;

@@ -38,25 +38,33 @@ struct Connection {
 impl Connection {
     async fn open(url: &Secret, headers: HeaderMap, inbox: Inbox) -> Result<Self, Failure> {
         let http = http::client()?;
-        let request = http.get(url.expose()).headers(headers.clone()).header(ACCEPT, EVENT_STREAM_MIME_TYPE);
-        let response =
-            request.send().await.and_then(reqwest::Response::error_for_status).map_err(|error| {
-                Failure::quoting("it could not be reached", &error.without_url()).at(Stage::Unreached)
-            })?;
-        let stream_url = response.url().clone();
-        let mut events = http::events(response);
-        let Ok(Some(endpoint)) = tokio::time::timeout(ENDPOINT_WAIT, endpoint_in(&mut events)).await else {
-            return Err(
-                Failure::new("it names no endpoint, as a server of the SSE transport must").at(Stage::Unreached)
-            );
-        };
-        // The user's headers never go to another host.
-        match stream_url.join(endpoint.trim()) {
-            Ok(endpoint) if endpoint.origin() == stream_url.origin() => {
-                Ok(Self { http, headers, endpoint, events, inbox })
-            }
-            _ => Err(Failure::new("its SSE stream names an endpoint on another host")),
-        }
+        let (endpoint, events) = open(&http, url, &headers, http::events).await?;
+        Ok(Self { http, headers, endpoint, events, inbox })
+    }
+}
+
+/// The address for requests, and the stream of answers as `events_of` reads it.
+pub(super) async fn open(
+    http: &reqwest::Client,
+    url: &Secret,
+    headers: &HeaderMap,
+    events_of: fn(reqwest::Response) -> Events,
+) -> Result<(Url, Events), Failure> {
+    let request = http.get(url.expose()).headers(headers.clone()).header(ACCEPT, EVENT_STREAM_MIME_TYPE);
+    let response = request
+        .send()
+        .await
+        .and_then(reqwest::Response::error_for_status)
+        .map_err(|error| Failure::quoting("it could not be reached", &error.without_url()).at(Stage::Unreached))?;
+    let stream_url = response.url().clone();
+    let mut events = events_of(response);
+    let Ok(Some(endpoint)) = tokio::time::timeout(ENDPOINT_WAIT, endpoint_in(&mut events)).await else {
+        return Err(Failure::new("it names no endpoint, as a server of the SSE transport must").at(Stage::Unreached));
+    };
+    // The user's headers never go to another host.
+    match stream_url.join(endpoint.trim()) {
+        Ok(endpoint) if endpoint.origin() == stream_url.origin() => Ok((endpoint, events)),
+        _ => Err(Failure::new("its SSE stream names an endpoint on another host")),
     }
 }
 

@@ -20,7 +20,7 @@ use crate::load::{MAX_BYTES, Secret};
 const STDERR_BYTES: usize = 4096;
 const STDERR_LINES: usize = 12;
 /// The size of a system's pipe.
-const PIPE_BYTES: usize = 64 << 10;
+pub(super) const PIPE_BYTES: usize = 64 << 10;
 
 type Tail = Arc<Mutex<VecDeque<u8>>>;
 

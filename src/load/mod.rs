@@ -34,9 +34,9 @@ pub use configuration::{Configuration, ConfiguredServer, VariableSyntax};
 pub use content::Content;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use mask::without_credentials;
-#[cfg(feature = "cli")]
-pub(crate) use server::without_secrets;
 pub use server::{FailedServer, Secret, Server, Transport};
+#[cfg(feature = "cli")]
+pub(crate) use server::{shown_program, without_secrets};
 pub(crate) use shapes::Definition;
 use shapes::Written;
 pub(crate) use shared_names::SharedNames;

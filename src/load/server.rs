@@ -208,7 +208,7 @@ fn spellings(value: &str) -> Vec<String> {
 }
 
 /// Some clients take a whole command line as the program, with variables in front or arguments behind.
-fn shown_program(program: &str) -> &str {
+pub(crate) fn shown_program(program: &str) -> &str {
     match program.split_whitespace().next() {
         Some(word) if !word.contains('=') && !word.contains("://") => word,
         _ => MASK,

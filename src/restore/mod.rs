@@ -56,6 +56,19 @@ impl ToolPlan {
         Ok(self.unwrapped(restored).to_value())
     }
 
+    /// Like [`restore`](Self::restore) for JSON text, whose numbers keep their spelling; `None` where nothing changes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn restore_text(&self, arguments: &str) -> Result<Option<String>, RestoreError> {
+        if self.keeps_arguments() {
+            return Ok(None);
+        }
+        let arena = Bump::new();
+        let call = crate::json::Parser::new(&arena).document(arguments).map_err(|_| RestoreError::TooIntricate)?;
+        let budget = Budget::new(&arena, arena.allocated_bytes());
+        let restored = self.unwrapped(Translator::new(self, &arena, &budget).restore(call)?);
+        Ok((!restored.equals(call)).then(|| restored.to_string()))
+    }
+
     /// A call in the tool's own terms, as a model would send it.
     fn as_sent(&self, arguments: &Value) -> Result<Value, RestoreError> {
         let arena = Bump::new();

@@ -9,6 +9,7 @@ mod configurations;
 mod live;
 mod mcp;
 mod output;
+mod proxy;
 mod saving;
 mod server;
 

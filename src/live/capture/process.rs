@@ -4,22 +4,19 @@ use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
 use super::orphans::Orphans;
 use super::setup::{self, Place};
+use crate::live::group;
 use crate::load::without_secrets;
 
 /// How much of the client's output is kept, and how much of that is shown: enough for a stack trace and its cause.
 const OUTPUT_BYTES: usize = 8192;
 const OUTPUT_LINES: usize = 20;
-/// How long a client gets to stop its servers, and how often it is looked at meanwhile.
-const GRACE: Duration = Duration::from_secs(1);
-const GRACE_TURN: Duration = Duration::from_millis(20);
 /// A variable with one of these in its name holds a secret.
 const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL", "HEADERS"];
 
@@ -52,14 +49,9 @@ impl RunningClient {
         let tail = output.clone();
         thread::Builder::new().spawn(move || keep_tail(reader, &tail))?;
 
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
         let orphans = Orphans::adopt();
         Ok(Self {
-            child: command.spawn()?,
+            child: group::start(command)?,
             output,
             arguments: arguments.to_vec(),
             _orphans: orphans,
@@ -97,16 +89,8 @@ impl RunningClient {
 }
 
 impl Drop for RunningClient {
-    /// Each call fails only where the group is gone already.
     fn drop(&mut self) {
-        #[cfg(unix)]
-        let _ = self.child.signal(nix::sys::signal::Signal::SIGTERM as i32);
-        let asked = Instant::now();
-        while self.status().is_none() && asked.elapsed() < GRACE {
-            thread::sleep(GRACE_TURN);
-        }
-        let _ = self.child.start_kill();
-        let _ = self.child.inner_mut().wait();
+        group::end(&mut *self.child);
     }
 }
 

@@ -1,0 +1,42 @@
+//! A stdio MCP server that serves the portable list of the server behind it, and restores each call.
+//!
+//! It relays messages and ends no protocol in the middle, so it need not know the methods that it passes on.
+
+mod child;
+mod client;
+mod message;
+mod relay;
+mod remote;
+mod served;
+
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::mcp::STACK_BYTES;
+use crate::convert::Options;
+use crate::target::Target;
+
+/// How often a signal, and the end of either side, is looked for. No message waits for this.
+const TURN: Duration = Duration::from_millis(50);
+/// How long open requests get once the client's input has ended, as it does at once in `cat requests | …`.
+const LAST_ANSWERS: Duration = Duration::from_secs(30);
+
+/// What a proxy serves, and where it reports.
+pub(crate) struct Proxy {
+    pub target: Target,
+    pub options: Options,
+    /// Takes each warning. None holds a call's arguments.
+    pub warn: fn(&str),
+}
+
+/// No holder of these locks leaves its value half changed.
+fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A thread on which lists can be converted.
+fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work)
+}
