@@ -47,6 +47,8 @@ pub enum Command {
     Capture(CaptureArgs),
     /// Stand in front of an MCP server: serve its tools so that every provider takes them, and restore each call
     Proxy(ProxyArgs),
+    /// Write a server's entry in an MCP configuration, changed to use the proxy. Its secrets are masked on a terminal
+    ProxyEntry(ProxyEntryArgs),
     /// List the targets
     Targets {
         /// Print this built-in profile, to start your own from
@@ -353,4 +355,16 @@ pub struct ProxyArgs {
     /// The server's command
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct ProxyEntryArgs {
+    /// The configuration, which is only read
+    pub file: PathBuf,
+    /// The server, which is not started
+    #[arg(long, value_name = "NAME")]
+    pub server: String,
+    /// The targets and routes that the proxy is for
+    #[arg(long = "for", value_name = "TARGET,…", value_delimiter = ',')]
+    pub members: Vec<String>,
 }

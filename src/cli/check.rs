@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::args::{CheckArgs, CheckFormat, FailOn};
 use super::output::{Syntax, print_as, print_styled};
-use super::{Outcome, text_report};
+use super::{Outcome, offer, text_report};
+use crate::live::Concern;
 use crate::report::{Failure, Gate, Matrix, Report, ReportFormat};
 use crate::{Rule, Target, Targets, Tool};
 
@@ -29,6 +30,8 @@ pub fn run(args: &CheckArgs, known: &Targets) -> Result<Outcome> {
         CheckFormat::Markdown => print_as(Syntax::Markup, |out| report.write(ReportFormat::Markdown, out)),
         CheckFormat::Html => print_as(Syntax::Markup, |out| report.write(ReportFormat::Html, out)),
     }?;
+    let names_each = !args.to.is_empty() && !args.to.iter().any(|id| matches!(id.trim(), "all" | "routes"));
+    offer::say(&matrix, if names_each { Concern::Named } else { Concern::Usual });
     Ok(Outcome::failed_if(!gate.failing(&matrix).is_empty()).unless_partial(&catalog))
 }
 

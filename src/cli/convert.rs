@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::args::{ConvertArgs, Rejected};
 use super::output::write_json;
 use super::style::{self, say};
-use super::{Outcome, input};
+use super::{Outcome, input, offer};
+use crate::live::Concern;
 use crate::report::export::{ExportSummary, Omission};
 use crate::report::wording;
 use crate::text::{counted, printable};
@@ -41,6 +42,7 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
         Ok(export) => export,
         Err(blocked) => {
             say_why_blocked(&blocked);
+            offer::say_for(&catalog, &[target], &args.choices.options(), Concern::Named);
             return Ok(Outcome::Failed);
         }
     };

@@ -8,8 +8,9 @@ use serde_json::json;
 use super::args::{DiffArgs, Plain};
 use super::output::{print_json, print_styled};
 use super::style::{self, LONGEST_NOTE, paint};
-use super::{Outcome, input};
+use super::{Outcome, input, offer};
 use crate::diff::{self, Comparison, compare, tree};
+use crate::live::Concern;
 use crate::report::wording::Summary;
 use crate::text::{clipped, left_aligned, printable};
 use crate::{Catalog, Conversion, Converter, Effect, Target, Targets, Tool};
@@ -38,6 +39,7 @@ fn against_target(args: &DiffArgs, target: &Target) -> Result<Outcome> {
         }
         Ok(())
     })?;
+    offer::say_for(&catalog, std::slice::from_ref(target), converter.options(), Concern::Named);
     Ok(Outcome::Clean.unless_partial(&catalog))
 }
 

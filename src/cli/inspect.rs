@@ -9,7 +9,8 @@ use super::args::{CallArgs, LocateArgs, Plain};
 use super::output::{Syntax, print_as, print_json, print_styled};
 use super::snippet::Diagnostic;
 use super::style::{self, paint};
-use super::{Outcome, input};
+use super::{Outcome, input, offer};
+use crate::live::Concern;
 use crate::locate::{Confidence, Located, Match};
 use crate::report::wording::Summary;
 use crate::report::{Excerpts, Explanation};
@@ -100,6 +101,12 @@ pub fn locate(args: &LocateArgs, targets: &Targets) -> Result<Outcome> {
         Plain::Json => print_json(&located),
         Plain::Text => print_styled(|out| write_located(&located, &catalog, out)),
     }?;
+    if !located.matches.is_empty() {
+        match route {
+            Some(route) => offer::say_for(&catalog, &[route], &Options::default(), Concern::Named),
+            None => offer::say_for(&catalog, &targets.main(), &Options::default(), Concern::Usual),
+        }
+    }
     Ok(Outcome::failed_if(located.matches.is_empty()))
 }
 

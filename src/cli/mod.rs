@@ -7,6 +7,7 @@ mod convert;
 mod diff;
 mod input;
 mod inspect;
+mod offer;
 mod open;
 mod output;
 mod proxy;
@@ -84,6 +85,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         }
         Some(Command::Capture(args)) => capture::run(&args, &cli.profile),
         Some(Command::Proxy(args)) => proxy::run(&args, &targets),
+        Some(Command::ProxyEntry(args)) => offer::write_entry(&args, &targets),
         Some(Command::Targets { show }) => inspect::targets(show.as_deref(), &targets),
         Some(Command::Explain { rule }) => inspect::explain(rule.as_deref()),
         Some(Command::Completions { shell }) => {

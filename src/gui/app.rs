@@ -102,6 +102,7 @@ impl App {
         views::status_bar::show(ui, &mut scene, activity, status);
         if let Some(document) = &state.document {
             views::failed_servers::show(ui, &mut scene, &document.catalog);
+            views::proxy_offer::show(ui, &mut scene);
         }
         views::banner::show(ui, &mut scene, &mut state.banner);
         CentralPanel::default().frame(Frame::new().fill(colors(ui).canvas)).show(ui, |ui| {

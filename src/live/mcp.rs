@@ -158,7 +158,9 @@ fn read(server: &ConfiguredServer, naming: Naming, mut list: List) -> Result<Cat
     if let Ok(indented) = Parser::new(&Bump::new()).document(&json).map(|whole| format!("{whole:#}")) {
         json = indented;
     }
-    match Catalog::from_server(&server.name, own_name.as_deref().unwrap_or(&server.name), json) {
+    let mut named = server.clone();
+    named.name = own_name.unwrap_or(named.name);
+    match Catalog::from_server(&server.name, named.into(), json) {
         Ok(catalog) => Ok(catalog.allowed_by(server)),
         // It may have only prompts or resources.
         Err(error) if matches!(error.kind, LoadErrorKind::NoTools) => {

@@ -8,6 +8,8 @@ mod failure;
 mod group;
 mod http;
 mod mcp;
+#[cfg(feature = "cli")]
+mod offer;
 mod pages;
 #[cfg(feature = "cli")]
 mod proxy;
@@ -21,5 +23,7 @@ pub use capture::{Capture, CaptureError, Refusal};
 pub(crate) use capture::{Fullest, RunningClient};
 pub use failure::ConnectError;
 pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};
+#[cfg(feature = "cli")]
+pub(crate) use offer::{Concern, Offer};
 #[cfg(feature = "cli")]
 pub(crate) use proxy::Proxy;

@@ -85,9 +85,14 @@ impl Catalog {
 #[cfg(feature = "live")]
 impl Catalog {
     /// Reads the list of the running server `server`. Messages call it `name`.
-    pub(crate) fn from_server(name: &str, server: &str, list: String) -> Result<Self, LoadError> {
+    pub(crate) fn from_server(
+        name: &str,
+        server: Arc<super::ConfiguredServer>,
+        list: String,
+    ) -> Result<Self, LoadError> {
         let mut source = Source::decode_owned(name, list.into_bytes())?;
-        source.server = Some(server.to_owned());
+        source.server = Some(server.name.clone());
+        source.configured = Some(server);
         Ok(Self { listed_servers: 1, ..Content::from_source(source)?.into_tools()? })
     }
 

@@ -7,6 +7,7 @@ use bumpalo::Bump;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::configuration::WrittenEntry;
 use super::entry::is_schema;
 use super::{Configuration, ConfiguredServer, Secret, Source, Transport, VariableSyntax, workspace};
 use crate::json::{Json, Member};
@@ -14,9 +15,9 @@ use crate::json::{Json, Member};
 /// The keys that servers stand under: in most clients, Codex, VS Code, Zed and opencode.
 const SECTIONS: [&str; 5] = ["mcpServers", "mcp_servers", "servers", "context_servers", "mcp"];
 /// Gemini CLI takes `httpUrl` before `url`.
-const URLS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
-const INCLUDED_TOOLS: [&str; 2] = ["includeTools", "enabled_tools"];
-const EXCLUDED_TOOLS: [&str; 3] = ["excludeTools", "disabled_tools", "disabledTools"];
+pub(crate) const URLS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
+pub(crate) const INCLUDED_TOOLS: [&str; 2] = ["includeTools", "enabled_tools"];
+pub(crate) const EXCLUDED_TOOLS: [&str; 3] = ["excludeTools", "disabled_tools", "disabledTools"];
 
 /// The configuration that the values of a source make up, if they name any server.
 pub(super) fn read<'a>(source: &Source, values: impl Iterator<Item = Json<'a>>) -> Option<Configuration> {
@@ -44,7 +45,11 @@ pub(super) fn read_toml(source: &Source) -> Option<Configuration> {
         return None;
     }
     let config = toml::from_str::<serde_json::Value>(source.text()).ok()?;
-    read(source, [Json::from_value(&Bump::new(), &config)].into_iter())
+    let mut configuration = read(source, [Json::from_value(&Bump::new(), &config)].into_iter())?;
+    for written in configuration.servers.iter_mut().filter_map(|server| server.written.as_mut()) {
+        written.is_toml = true;
+    }
+    Some(configuration)
 }
 
 /// Several sections may use one name. The later ones become `name-2` and so on, and disabled ones come last.
@@ -128,6 +133,12 @@ impl<'a> Settings<'a> {
                 input_defaults: self.input_defaults.clone(),
                 included_tools: INCLUDED_TOOLS.iter().find_map(|key| names(entry, key)),
                 excluded_tools: EXCLUDED_TOOLS.iter().filter_map(|key| names(entry, key)).flatten().collect(),
+                written: Some(WrittenEntry {
+                    key: name.to_owned(),
+                    json: Secret::new(entry.to_string()),
+                    file: self.file.map(Path::to_owned),
+                    is_toml: false,
+                }),
             });
         }
         servers

@@ -47,6 +47,20 @@ pub struct ConfiguredServer {
     pub included_tools: Option<Vec<String>>,
     /// Tools that its client leaves out, included or not.
     pub excluded_tools: Vec<String>,
+    /// `None` for a server that was typed.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) written: Option<WrittenEntry>,
+}
+
+/// An entry as its configuration has it, from which the proxy's is made.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct WrittenEntry {
+    /// Its name, which another section may use too.
+    pub key: String,
+    pub json: Secret,
+    pub file: Option<PathBuf>,
+    pub is_toml: bool,
 }
 
 /// How a client's configuration refers to variables.
@@ -79,6 +93,12 @@ impl ConfiguredServer {
             |entry: &String| entry.strip_prefix(tool).is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
         let is_included = self.included_tools.as_ref().is_none_or(|included| included.iter().any(names_it));
         is_included && !self.excluded_tools.iter().any(|excluded| excluded == tool)
+    }
+
+    /// The name that its client knows it by.
+    #[cfg(feature = "cli")]
+    pub(crate) fn key(&self) -> &str {
+        self.written.as_ref().map_or(&self.name, |written| &written.key)
     }
 
     /// What would run or be contacted, without secrets.

@@ -9,7 +9,7 @@ use super::finder::declarations;
 use crate::json::{Json, Kind, Member};
 
 /// What stands for a value that is not shown.
-pub(super) const MASK: &str = "•••";
+pub(crate) const MASK: &str = "•••";
 
 /// An entry of a list of tools, with every built-in or unreadable tool in it masked.
 pub(crate) fn without_credentials<'a>(arena: &'a Bump, value: Json<'a>) -> Json<'a> {

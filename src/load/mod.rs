@@ -30,9 +30,13 @@ mod workspace;
 mod yaml;
 
 pub use catalog::Catalog;
+#[cfg(feature = "cli")]
+pub(crate) use config::{EXCLUDED_TOOLS, INCLUDED_TOOLS, URLS};
 pub use configuration::{Configuration, ConfiguredServer, VariableSyntax};
 pub use content::Content;
 pub use error::{LoadError, LoadErrorKind};
+#[cfg(feature = "cli")]
+pub(crate) use mask::MASK;
 pub(crate) use mask::without_credentials;
 pub use server::{FailedServer, Secret, Server, Transport};
 #[cfg(feature = "cli")]

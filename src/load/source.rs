@@ -42,6 +42,9 @@ pub struct Source {
     pub(super) path: Option<PathBuf>,
     /// The running server whose list this is.
     pub(super) server: Option<String>,
+    /// How that server was reached.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(super) configured: Option<std::sync::Arc<super::ConfiguredServer>>,
     text: String,
     /// The byte-order mark that a UTF-8 file began with, if any; `None` for another encoding.
     pub(super) utf8_prefix: Option<&'static str>,
@@ -86,6 +89,7 @@ impl Source {
             name: name.to_owned(),
             path: None,
             server: None,
+            configured: None,
             text,
             utf8_prefix: Some(""),
             lines_before: 0,

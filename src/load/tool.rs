@@ -56,6 +56,12 @@ impl Tool {
         self.base().unwrap_or(self).source().server.as_deref()
     }
 
+    /// How the running server that listed it was reached.
+    #[cfg(feature = "cli")]
+    pub(crate) fn configured_server(&self) -> Option<&Arc<super::ConfiguredServer>> {
+        self.base().unwrap_or(self).source().configured.as_ref()
+    }
+
     /// `server__name`, for the tool of a running server.
     pub(crate) fn qualified_name(&self) -> Option<String> {
         Some(format!("{}__{}", self.live_server()?, self.name()))

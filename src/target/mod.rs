@@ -23,6 +23,8 @@ pub(crate) use dialect::{Caution, Dialect, Objects, Optionals, ReferenceUse};
 pub use file::ProfileError;
 pub(crate) use measure::Measure;
 pub(crate) use name_rule::{Characters, NameRule};
+#[cfg(feature = "cli")]
+pub(crate) use portable::USUAL_MEMBERS;
 pub(crate) use portable::{ID as PORTABLE, Saving};
 pub(crate) use profile::{ErrorForm, Profile};
 pub use registry::{Target, Targets, UnknownTarget};

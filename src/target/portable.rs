@@ -8,7 +8,7 @@ use crate::schema::vocabulary::SECTIONS;
 pub(crate) const ID: &str = "portable";
 
 /// The members where the user names none.
-pub(super) const USUAL_MEMBERS: &[&str] = &[
+pub(crate) const USUAL_MEMBERS: &[&str] = &[
     "gemini",
     "gemini-json",
     "anthropic",

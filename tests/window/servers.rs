@@ -65,3 +65,18 @@ fn a_mended_configuration_is_tried_again() {
     window.see("Server db, 1 tool");
     assert!(!window.shows("The server db failed"));
 }
+
+#[test]
+fn the_proxy_is_offered_for_a_fault_and_only_the_copy_has_the_secret() {
+    assert!(!started().shows("Use the proxy"));
+    let words = server::command();
+    let environment = json!({"SERVER_MODE": "mirror", "TOOLS": "read file", "API_KEY": "hunter2"});
+    let entry = json!({"command": words[0], "args": words[1..], "env": environment});
+    let mut window = Window::with(&[(".mcp.json", &json!({"mcpServers": {"files": entry}}).to_string())]);
+    window.click("Start files");
+    window.click("Use the proxy");
+    window.click("Copy the entry of files");
+    assert!(window.shows(r#""API_KEY": "•••""#) && !window.shows("hunter2"));
+    let copied = window.copied.as_ref().unwrap();
+    assert!(copied.contains(r#""API_KEY": "hunter2""#) && copied.contains(r#"["proxy", "--server-name=files", "--""#));
+}

@@ -7,6 +7,7 @@ mod find_error;
 mod help;
 mod parts;
 mod path;
+mod proxy;
 mod question;
 mod servers;
 mod targets;
@@ -45,7 +46,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, dialogs: &mut Vec<Dialog>, docum
 fn width(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Export(_) => 1040.0,
-        Dialog::FindError(_) | Dialog::Targets | Dialog::Explain(_) => 780.0,
+        Dialog::FindError(_) | Dialog::Proxy(_) | Dialog::Targets | Dialog::Explain(_) => 780.0,
         _ => 580.0,
     }
 }
@@ -57,6 +58,7 @@ fn contents(ui: &mut Ui, scene: &mut Scene<'_>, dialog: &mut Dialog, document: O
         (Dialog::Export(_) | Dialog::FindError(_), None) => Then::Close,
         (Dialog::Connect(connect), _) => connect::show(ui, scene, connect, height),
         (Dialog::Servers(configuration), _) => servers::show(ui, scene, configuration, height),
+        (Dialog::Proxy(offers), _) => proxy::show(ui, offers, height),
         (Dialog::Targets, _) => targets::show(ui, scene, height),
         (Dialog::Path(typed), _) => path::show(ui, scene, typed),
         (Dialog::Question(question), _) => question::ask(ui, question),

@@ -10,6 +10,7 @@ use super::jobs::Workers;
 use super::loaded::Loaded;
 use super::purpose::Purpose;
 use super::writing::Writing;
+use crate::live::Offer;
 use crate::report::Explanation;
 use crate::{Configuration, Rule};
 
@@ -19,6 +20,7 @@ pub enum Dialog {
     Connect(Connect),
     /// The servers of an MCP configuration.
     Servers(Configuration),
+    Proxy(ProxyOffers),
     FindError(Box<FindError>),
     Targets,
     Path(TypedPath),
@@ -26,6 +28,12 @@ pub enum Dialog {
     Message(String),
     Explain(Explain),
     Shortcuts,
+}
+
+pub struct ProxyOffers {
+    pub offers: Vec<Offer>,
+    /// The one that is on the clipboard.
+    pub copied: Option<usize>,
 }
 
 /// A step that gives up the open tools.

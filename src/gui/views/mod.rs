@@ -6,6 +6,7 @@ pub mod compare;
 pub mod failed_servers;
 pub mod inspect;
 pub mod overview;
+pub mod proxy_offer;
 pub mod start;
 pub mod status_bar;
 pub mod tools;

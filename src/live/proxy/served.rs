@@ -165,7 +165,7 @@ fn is_same(listed: &[Listed], tools: &[&RawValue]) -> bool {
 /// Each tool is read by itself, so that one that cannot be read takes no other with it.
 fn read_alone(server: &str, written: &RawValue, name: Option<&str>) -> Result<Catalog, String> {
     let name = name.ok_or("it has no name")?;
-    let catalog = Catalog::from_server(server, server, format!(r#"{{"tools":[{written}]}}"#));
+    let catalog = Catalog::from_bytes(server, format!(r#"{{"tools":[{written}]}}"#).as_bytes());
     let catalog = catalog.map_err(|error| format!("it {}", error.kind))?;
     match catalog.tools() {
         [tool] if tool.name() == name && tool.kind() != ToolKind::BuiltIn => Ok(catalog),

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod messages;
+mod offer;
 #[cfg(unix)]
 mod processes;
 mod remote;

@@ -1,0 +1,211 @@
+//! Rewrites one entry in the form of its own client. Settings that are not about reaching the server stay.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::screen;
+use crate::load::{ConfiguredServer, EXCLUDED_TOOLS, INCLUDED_TOOLS, Secret, Transport, URLS, VariableSyntax};
+
+/// The settings of a remote server that the proxy's flags take over, beside its address.
+const REMOTE_SETTINGS: [&str; 6] =
+    ["headers", "http_headers", "env_http_headers", "bearer_token_env_var", "transport", "oauth"];
+/// Settings that hold only names, beside the lists of included and excluded tools.
+const NAMING_SETTINGS: [&str; 4] = ["type", "env_vars", "autoApprove", "alwaysAllow"];
+
+type Entry = Map<String, Value>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Whole,
+    Masked,
+}
+
+pub(super) struct Rewrite<'s> {
+    server: &'s ConfiguredServer,
+    transport: &'s Transport,
+    written: Entry,
+    /// The proxy's command, up to what stands behind it.
+    proxy: Vec<String>,
+    /// What the proxy calls each tool that the entry names.
+    served_names: IndexMap<String, String>,
+}
+
+impl<'s> Rewrite<'s> {
+    pub fn new(
+        server: &'s ConfiguredServer,
+        program: String,
+        members: &[String],
+        served_names: IndexMap<String, String>,
+    ) -> Option<Self> {
+        let transport = server.transport.as_ref()?;
+        let written = match &server.written {
+            Some(written) => serde_json::from_str(written.json.expose()).ok()?,
+            None => typed_entry(transport),
+        };
+        let mut proxy = vec![program, "proxy".to_owned(), format!("--server-name={}", server.key())];
+        if !members.is_empty() {
+            proxy.push(format!("--for={}", members.join(",")));
+        }
+        Some(Self { server, transport, written, proxy, served_names })
+    }
+
+    pub fn whole(&self) -> String {
+        self.printed(self.entry(View::Whole))
+    }
+
+    pub fn masked(&self) -> String {
+        self.printed(self.entry(View::Masked))
+    }
+
+    fn entry(&self, view: View) -> Entry {
+        let mut entry = self.written.clone();
+        for (key, value) in &mut entry {
+            if INCLUDED_TOOLS.contains(&key.as_str()) || EXCLUDED_TOOLS.contains(&key.as_str()) {
+                self.add_served_names(value);
+            } else if view == View::Masked && !NAMING_SETTINGS.contains(&key.as_str()) {
+                *value = screen::setting(value);
+            }
+        }
+        let behind = match self.transport {
+            Transport::Command { program, arguments, .. } => {
+                let arguments = arguments.iter().map(|argument| argument.expose().to_owned());
+                let words: Vec<_> = [program.clone()].into_iter().chain(arguments).collect();
+                [vec!["--".to_owned()], if view == View::Masked { screen::command(&words) } else { words }].concat()
+            }
+            Transport::Http { url, .. } => self.take_over_remote(&mut entry, url, view),
+        };
+        self.set_command(&mut entry, &[self.proxy.clone(), behind].concat());
+        entry
+    }
+
+    fn add_served_names(&self, list: &mut Value) {
+        let Some(names) = list.as_array_mut() else { return };
+        for old in names.clone() {
+            // Gemini CLI also takes `name(arguments)`, which is no tool's name.
+            let new = old.as_str().filter(|old| !old.contains('(')).and_then(|old| self.served_names.get(old));
+            if let Some(new) = new.map(|new| Value::from(new.as_str()))
+                && !names.contains(&new)
+            {
+                names.push(new);
+            }
+        }
+    }
+
+    /// Makes the entry a local one, and gives the proxy's flags. A header's value goes into the environment, as
+    /// every user of a machine can read a command line.
+    fn take_over_remote(&self, entry: &mut Entry, url: &Secret, view: View) -> Vec<String> {
+        let shown_url = if view == View::Whole { url.expose().to_owned() } else { self.shown_url(url) };
+        let mut flags = vec!["--mcp-url".to_owned(), shown_url];
+        let members = |entry: &Entry, key| entry.get(key).and_then(Value::as_object).cloned().unwrap_or_default();
+        let environment_key = if self.is_opencode() { "environment" } else { "env" };
+        let mut environment = members(entry, environment_key);
+        for (name, value) in members(entry, "headers").into_iter().chain(members(entry, "http_headers")) {
+            let spelled = name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            let variable = format!("MCP_HEADER_{spelled}");
+            flags.extend(["--header-env".to_owned(), format!("{name}={variable}")]);
+            environment.insert(variable, value);
+        }
+        // Codex names variables of its own environment, which it hands on only where `env_vars` lists them.
+        let mut handed_on = Vec::new();
+        for (name, variable) in members(&self.written, "env_http_headers") {
+            flags.extend(["--header".to_owned(), format!("{name}: ${{{}:-}}", variable.as_str().unwrap_or_default())]);
+            handed_on.push(variable);
+        }
+        if let Some(variable) = self.written.get("bearer_token_env_var").and_then(Value::as_str) {
+            flags.extend(["--header".to_owned(), format!("Authorization: Bearer ${{{variable}}}")]);
+            handed_on.push(variable.into());
+        }
+        entry.retain(|key, _| !URLS.contains(&key.as_str()) && !REMOTE_SETTINGS.contains(&key.as_str()));
+        if let Some(kind) = entry.get_mut("type") {
+            *kind = if self.is_opencode() { "local" } else { "stdio" }.into();
+        }
+        if !environment.is_empty() {
+            entry.insert(environment_key.to_owned(), environment.into());
+        }
+        if !handed_on.is_empty() {
+            entry.insert("env_vars".to_owned(), handed_on.into());
+        }
+        flags
+    }
+
+    /// The host, and the path where it is one of the usual ones. Some servers have their key in the path.
+    fn shown_url(&self, url: &Secret) -> String {
+        let origin = self.transport.label();
+        match url.expose().strip_prefix(&origin).map(|path| path.trim_matches('/')) {
+            Some("" | "mcp" | "sse") => url.expose().to_owned(),
+            _ => format!("{origin}/{}", crate::load::MASK),
+        }
+    }
+
+    fn is_opencode(&self) -> bool {
+        self.server.syntax == VariableSyntax::Tagged
+    }
+
+    fn set_command(&self, entry: &mut Entry, words: &[String]) {
+        let (program, arguments) = (json!(words[0]), json!(words[1..]));
+        match entry.get_mut("command") {
+            // Zed used to nest the settings.
+            Some(Value::Object(nested)) => {
+                nested.extend([("path".to_owned(), program), ("args".to_owned(), arguments)])
+            }
+            Some(Value::Array(_)) | None if self.is_opencode() => {
+                entry.shift_remove("args");
+                entry.insert("command".to_owned(), json!(words));
+            }
+            _ => entry.extend([("command".to_owned(), program), ("args".to_owned(), arguments)]),
+        }
+    }
+
+    /// The entry under its name, with a line for each setting.
+    fn printed(&self, entry: Entry) -> String {
+        let name = self.server.key();
+        if self.server.written.as_ref().is_some_and(|written| written.is_toml) {
+            let lines = entry.iter().map(|(key, value)| format!("\n{} = {}", toml_key(key), toml_value(value)));
+            return format!("[mcp_servers.{}]{}", toml_key(name), lines.collect::<String>());
+        }
+        let lines: Vec<_> =
+            entry.iter().map(|(key, value)| format!("  {}: {}", json!(key), json_line(value))).collect();
+        format!("{}: {{\n{}\n}}", json!(name), lines.join(",\n"))
+    }
+}
+
+/// The entry that most clients would have for a server that was typed.
+fn typed_entry(transport: &Transport) -> Entry {
+    let object =
+        |pairs: &[(String, Secret)]| pairs.iter().map(|(name, value)| (name.clone(), value.expose())).collect();
+    let mut entry = Entry::new();
+    match transport {
+        Transport::Command { environment, .. } if environment.is_empty() => {}
+        Transport::Command { environment, .. } => entry.extend([("env".to_owned(), object(environment))]),
+        Transport::Http { headers, .. } => entry.extend([("headers".to_owned(), object(headers))]),
+    }
+    entry
+}
+
+fn json_line(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(json_line).collect::<Vec<_>>().join(", ")),
+        Value::Object(members) => {
+            let members = members.iter().map(|(key, value)| format!("{}: {}", json!(key), json_line(value)));
+            format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn toml_key(key: &str) -> String {
+    let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    if is_bare { key.to_owned() } else { json!(key).to_string() }
+}
+
+/// JSON's strings, numbers and booleans are TOML's too.
+fn toml_value(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(toml_value).collect::<Vec<_>>().join(", ")),
+        Value::Object(members) => {
+            let members = members.iter().map(|(key, value)| format!("{} = {}", toml_key(key), toml_value(value)));
+            format!("{{ {} }}", members.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
