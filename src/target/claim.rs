@@ -176,7 +176,9 @@ impl Claim {
         let (graver, milder) = if other.standing > self.standing { (other, self) } else { (self, other) };
         let mut joined = graver.clone();
         if milder.standing >= graver.standing.min(Standing::Precaution) && milder.standing != Standing::Accepted {
-            joined.owners = Some([graver.owners(), milder.owners()].concat().into());
+            let others =
+                milder.owners().iter().filter(|other| graver.owners().iter().all(|owner| owner.id != other.id));
+            joined.owners = Some(graver.owners().iter().chain(others).cloned().collect());
         }
         joined
     }

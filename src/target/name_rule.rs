@@ -87,7 +87,7 @@ impl NameRule {
     /// Like [`broken_by`](Self::broken_by), with every target that objects.
     pub fn objection(rules: &[Self], name: &str) -> Option<Claim> {
         let broken = rules.iter().filter(|rule| !rule.takes(name)).map(|rule| rule.claim.clone());
-        broken.reduce(|all, claim| claim.joined(&all))
+        broken.reduce(|all, claim| all.joined(&claim))
     }
 
     /// The gravest claim among the rules that `name` breaks.

@@ -10,6 +10,7 @@ mod live;
 mod mcp;
 mod output;
 mod proxy;
+mod routes;
 mod saving;
 mod server;
 

@@ -5,6 +5,7 @@ mod editing;
 mod flows;
 mod keys;
 mod random;
+mod routes;
 #[path = "../cli/server.rs"]
 mod server;
 mod servers;

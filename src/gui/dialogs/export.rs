@@ -1,6 +1,6 @@
 //! Export: choosing the targets, the options and the tools. The bytes are those of `convert`.
 
-use egui::{Align, Button, DragValue, Layout, Rect, ScrollArea, Stroke, Ui, vec2};
+use egui::{Align, Button, CollapsingHeader, DragValue, Layout, Rect, ScrollArea, Stroke, Ui, vec2};
 
 use super::export_preview;
 use super::parts::{Then, footer};
@@ -17,6 +17,7 @@ use crate::gui::widgets::list::List;
 use crate::gui::widgets::text::plain;
 use crate::gui::widgets::theme::{self, colors};
 use crate::gui::widgets::{input, paint};
+use crate::text::counted;
 use crate::{ExportOptions, Target};
 
 const CHOICES_WIDTH: f32 = 290.0;
@@ -67,6 +68,7 @@ fn choices(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut E
     ui.spacing_mut().interact_size.y = 20.0;
     ScrollArea::vertical().id_salt("choices").max_height(ui.available_height() * 0.66).show(ui, |ui| {
         targets(ui, scene.choices, &mut form.targets);
+        members(ui, scene, &mut form.targets);
         ui.add_space(8.0);
         options(ui, scene, &mut form.options);
     });
@@ -88,6 +90,26 @@ fn targets(ui: &mut Ui, choices: &Choices, ticked: &mut Vec<Target>) {
                 if target.is_route() { format!("List for {}", target.title()) } else { target.title().to_owned() };
             if column.checkbox(&mut is_ticked, label).changed() {
                 toggle(ticked, target);
+            }
+        }
+    });
+}
+
+/// What the portable list is for, once that is ticked.
+fn members(ui: &mut Ui, scene: &mut Scene<'_>, ticked: &mut [Target]) {
+    let Some(list) = scene.choices.portable.clone() else { return };
+    let Some(chosen) = ticked.iter_mut().find(|target| target.id() == list.id()) else { return };
+    *chosen = list.clone();
+    let heading = format!("The portable list is for {}", counted(list.members().len(), "target"));
+    CollapsingHeader::new(heading).id_salt("members").show(ui, |ui| {
+        let providers = scene.choices.known.all();
+        let offered = [&scene.choices.routes[..], &providers].concat();
+        for target in offered.iter().filter(|target| !target.is_mcp() && !target.is_relay()) {
+            let mut is_member = list.members().iter().any(|member| member.id() == target.id());
+            if ui.checkbox(&mut is_member, format!("Works for {}", target.title())).changed() {
+                let mut members = list.members().to_vec();
+                toggle(&mut members, target);
+                scene.ask(Action::SetMembers(members));
             }
         }
     });

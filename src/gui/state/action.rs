@@ -42,6 +42,8 @@ pub enum Action {
     SelectTarget(Target),
     ShowTarget(Target),
     HideTarget(Target),
+    /// Makes the portable list one for these targets and routes.
+    SetMembers(Vec<Target>),
     /// Opens Inspect on a tool and target, at an input node.
     Reveal {
         tool: usize,

@@ -56,6 +56,7 @@ impl State {
             Action::SelectTool(index) => self.select_tool(index),
             Action::SelectTarget(target) => self.choices.select(target),
             Action::ShowTarget(target) => self.choices.show(&target),
+            Action::SetMembers(members) => self.choices.set_members(&members),
             Action::HideTarget(target) => self.choices.hide(&target),
             Action::Reveal { tool, target, origin } => {
                 self.select_tool(tool);

@@ -6,7 +6,7 @@ use crate::{Options, Target, Targets};
 pub struct Choices {
     pub known: Targets,
     pub routes: Vec<Target>,
-    /// The list for the usual targets and routes.
+    /// The portable list, at first for the usual targets and routes.
     pub portable: Option<Target>,
     /// Never empty.
     pub shown: Vec<Target>,
@@ -54,6 +54,18 @@ impl Choices {
         if self.target.id() == target.id() {
             self.target = self.shown[0].clone();
         }
+    }
+
+    /// The last member stays.
+    pub fn set_members(&mut self, members: &[Target]) {
+        let Some(list) = Target::portable(members).ok().filter(|_| !members.is_empty()) else { return };
+        if self.target.id() == list.id() {
+            self.target = list.clone();
+        }
+        if self.is_shown(&list) {
+            self.show(&list);
+        }
+        self.portable = Some(list);
     }
 
     pub fn select(&mut self, target: Target) {

@@ -85,7 +85,7 @@ impl Command {
             Self::Close => entry("Close the tools", COMMAND, Key::W),
             Self::Export => entry("Export…", COMMAND, Key::E),
             Self::FindError => entry("Find an error", COMMAND, Key::L),
-            Self::ChooseTargets => entry("Providers…", COMMAND, Key::Comma),
+            Self::ChooseTargets => entry("Providers and clients…", COMMAND, Key::Comma),
             Self::Overview => entry("Overview", COMMAND, Key::Num1),
             Self::Inspect => entry("Inspect", COMMAND, Key::Num2),
             Self::Compare => entry("Compare", COMMAND, Key::Num3),
