@@ -57,12 +57,24 @@ fn withdraw(passage: &mut Passage<'_>, direction: Effect) {
     let other = if direction == Effect::Tighter { Effect::Looser } else { Effect::Tighter };
     for change in passage.changes.iter_mut().filter(|change| has(change.effect, direction)) {
         change.effect = other.when(change.effect == Effect::Drifted);
+        if change.effect == Effect::None && change.rule == &client_changes_values::RULE {
+            change.rule = &client_rewrites::RULE;
+        }
     }
 }
 
 fn place_in_tool(gap: &Gap<'_>, direction: Effect) -> Origin {
     if direction == Effect::Tighter { gap.narrow.at } else { gap.keyword.map_or(gap.wide.at, |member| member.at) }
         .input()
+}
+
+/// A change at a node or inside it. The least is the likeliest to have changed what that node takes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Suspect {
+    is_idle: bool,
+    distance: usize,
+    /// Among the changes.
+    position: usize,
 }
 
 /// Gives the effect to the change that is nearest to each place.
@@ -78,19 +90,17 @@ fn blame(passage: &mut Passage<'_>, places: &[Origin], direction: Effect) {
         &client_removes_constraint::RULE,
         &client_rewrites::RULE,
     ];
-    // For each node, the likeliest change at it or inside it: one that is known to change the meaning, and then the nearest.
-    let mut nearest = FxHashMap::<Origin, ((bool, usize), usize)>::default();
+    let mut likeliest = FxHashMap::<Origin, Suspect>::default();
     for (position, change) in passage.changes.iter().enumerate().filter(|(_, change)| suspects.contains(&change.rule)) {
-        let is_idle = change.effect == Effect::None && change.sentence.ends_with("constrains nothing here");
         for (distance, node) in outward(change.at).enumerate() {
-            let candidate = ((is_idle, distance), position);
-            let known = nearest.entry(node).or_insert(candidate);
-            *known = candidate.min(*known);
+            let suspect = Suspect { is_idle: change.is_idle, distance, position };
+            let known = likeliest.entry(node).or_insert(suspect);
+            *known = suspect.min(*known);
         }
     }
     for &place in places {
-        match outward(place).find_map(|node| nearest.get(&node)) {
-            Some(&(_, position)) => add_effect(&mut passage.changes[position], direction),
+        match outward(place).find_map(|node| likeliest.get(&node)) {
+            Some(suspect) => add_effect(&mut passage.changes[suspect.position], direction),
             None => passage.changes_values(place, direction, "changes which values fit here"),
         }
     }

@@ -30,6 +30,8 @@ pub(crate) struct Change<'a> {
     pub at: Origin,
     pub effect: Effect,
     pub sentence: &'a str,
+    /// Whether it removed something that says nothing, and so is the last to be blamed for a changed meaning.
+    pub(super) is_idle: bool,
 }
 
 pub(crate) struct Passage<'a> {
@@ -133,12 +135,19 @@ impl<'a> Passage<'a> {
     /// Records a change. `did` follows the client's name.
     pub(super) fn note(&mut self, rule: &'static Rule, at: Origin, effect: Effect, did: impl Display) {
         let sentence = bumpalo::format!(in self.build.arena, "{} {}", self.route.client, did).into_bump_str();
-        self.changes.push(Change { rule, at: at.input(), effect, sentence });
+        self.changes.push(Change { rule, at: at.input(), effect, sentence, is_idle: false });
     }
 
     /// A change that is meant to keep the meaning.
     pub(super) fn rewrites(&mut self, at: Origin, did: impl Display) {
         self.note(&client_rewrites::RULE, at, Effect::None, did);
+    }
+
+    pub(super) fn removes_idle(&mut self, member: Member<'_>) {
+        self.rewrites(member.at, format_args!("removes `{}`, which constrains nothing here", member.key));
+        if let Some(change) = self.changes.last_mut() {
+            change.is_idle = true;
+        }
     }
 
     pub(super) fn changes_values(&mut self, at: Origin, effect: Effect, did: impl Display) {
@@ -172,11 +181,6 @@ impl<'a> Passage<'a> {
 
     pub(super) fn note_removal(&mut self, schema: Json<'a>, member: Member<'a>) {
         let (at, key) = (member.at, member.key);
-        // The client removes what it had added itself.
-        if at.is_made() && member.keyword == AdditionalProperties {
-            self.changes.retain(|change| change.at != at.input() || !change.sentence.contains(key));
-            return;
-        }
         let quoted = || format!("`{key}: {}`", member.value.brief(LONGEST_VALUE));
         let references = &self.tool.prepared.normal.written.references;
         if (HINTS | Description).contains(member.keyword) {
@@ -196,7 +200,7 @@ impl<'a> Passage<'a> {
         } else if member.keyword == AdditionalProperties && member.value.is_false() {
             self.rewrites(at, format_args!("removes {}", quoted()));
         } else if !references.constrains(schema, member, false) || says_nothing(member) {
-            self.rewrites(at, format_args!("removes `{key}`, which constrains nothing here"));
+            self.removes_idle(member);
         } else if member.keyword == Ref {
             self.loses_shape(
                 at,

@@ -183,7 +183,7 @@ pub(crate) struct Inlining {
     pub root_only: bool,
 }
 
-/// One thing that a client does to a tool. The manual's page on clients lists them.
+/// One thing that a client does to a tool. Its code in `client::steps` says more.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum ClientStep {
@@ -219,15 +219,20 @@ pub(crate) enum ClientStep {
     CloseRootIfUnsaid,
     MergeRootUnion,
     OmitRootWithoutProperties,
-    /// A root with a union goes to this target instead, and skips the remaining steps.
-    RootUnionGoesTo(String),
+    /// A root with a union takes these steps instead of the remaining ones, and goes to another target.
+    RootUnionGoesTo {
+        target: String,
+        steps: Vec<ClientStep>,
+    },
 
     ConstAsEnum,
     /// For strings and integers, while the request's enums have at most these bytes.
     TypedEnumsUpTo(usize),
     QuoteEnums,
     KeepStringEnums,
-    BooleansAs(String),
+    BooleansAsStrings,
+    /// `true` becomes a value of that type, and `items: false` goes.
+    BooleansAsBooleans,
     GuessTypes,
     UntypedAsObject,
     AddProperties,
@@ -278,7 +283,7 @@ impl Route {
     /// The targets that some tools go to instead of the usual one.
     pub fn other_targets(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| match step {
-            ClientStep::RootUnionGoesTo(target) => Some(target.as_str()),
+            ClientStep::RootUnionGoesTo { target, .. } => Some(target.as_str()),
             _ => None,
         })
     }

@@ -19,6 +19,8 @@ const BASIC: Keywords = enum_set!(Type | Description | Enum | Properties | Requi
 struct Harm {
     /// Keywords that never reach the provider.
     removed: Keywords,
+    /// Whether they are removed only in some places, so that the provider meets the others.
+    is_partial: bool,
     /// Keywords and shapes that reach it damaged, or cost the tool.
     keywords: Keywords,
     shapes: Shapes,
@@ -51,7 +53,8 @@ fn harm(step: &ClientStep) -> Harm {
         Fatal(hazards) | Drop(hazards) => {
             Harm::to(hazards.iter().flat_map(|hazard| shapes_of(*hazard)).collect::<Shapes>())
         }
-        Keep(kept) | KeepInArguments(kept) => Harm::removes(kept.complement()),
+        Keep(kept) => Harm::removes(kept.complement()),
+        KeepInArguments(kept) => Harm { is_partial: true, ..Harm::removes(kept.complement()) },
         Remove(keywords) => Harm::removes(*keywords),
         KeepFormats(_) => Harm::removes(Format.into()),
         KeepAtRoot(kept) => {
@@ -61,9 +64,9 @@ fn harm(step: &ClientStep) -> Harm {
         RemovePatternsNotPython => Harm::to(PatternNotPython),
         RemoveUndeclaredRequired => Harm::to(UndeclaredRequired),
         CloseRoot | CloseRootIfUnsaid | OmitRootWithoutProperties => Harm::to(RootUnion | RootWithoutProperties),
-        MergeRootUnion | ReadAsTypescript => Harm::to(RootUnion),
+        MergeRootUnion | RootUnionGoesTo { .. } | ReadAsTypescript => Harm::to(RootUnion),
         QuoteEnums | KeepStringEnums => Harm::to(NonStringEnum | QuotedEnum | UntypedEnum),
-        BooleansAs(_) => Harm::to(BooleanSchema),
+        BooleansAsStrings | BooleansAsBooleans => Harm::to(BooleanSchema),
         GuessTypes => Harm::to(UntypedEnum),
         UntypedAsObject | FillItems(_) => Harm::to(Untyped | ArrayWithoutItems),
         AddItems(_) => Harm::to(ArrayWithoutItems),
@@ -84,18 +87,20 @@ impl Route {
         let own = |subject, standing| Claim { subject, standing, ..self.claim.clone() };
         let lists_const = self.steps.iter().any(|step| matches!(step, ClientStep::ConstAsEnum));
         for step in &self.steps {
-            let Harm { mut removed, mut keywords, shapes } = harm(step);
+            let Harm { mut removed, is_partial, mut keywords, shapes } = harm(step);
             if lists_const {
                 removed -= Const;
             }
             keywords |= removed & REWRITABLE;
             for keyword in removed - REWRITABLE {
-                claims.keywords[keyword] = Claim::default();
+                if !is_partial {
+                    claims.keywords[keyword] = Claim::default();
+                }
                 if (CONSTRAINTS | HINTS).contains(keyword) {
                     claims.stripped[keyword] = own(Subject::Keyword(keyword), Standing::Stripped);
                 }
             }
-            if removed.contains(Format) {
+            if removed.contains(Format) && !is_partial {
                 claims.formats.clear();
             }
             for keyword in keywords {

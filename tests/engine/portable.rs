@@ -93,3 +93,11 @@ fn exporting_for_a_route_never_writes_its_damage() {
     );
     assert_eq!(through.schema().unwrap()["properties"]["p0"], json!({"type": "integer"}));
 }
+
+#[test]
+fn repeating_nested_maps_does_not_double_at_each_level() {
+    let maps =
+        (0..22).fold(json!({"type": "string"}), |inner, _| json!({"type": "object", "additionalProperties": inner}));
+    let sent = portable(&with_value(maps), &["opencode:gemini"]).schema().unwrap();
+    assert!(sent.to_string().len() < 10_000);
+}

@@ -234,3 +234,11 @@ fn a_route_is_neither_joined_nor_extended() {
     let error = Targets::default().add("mine.toml", "format = 1\nid = \"mine\"\nextends = \"codex\"").unwrap_err();
     assert_eq!(error.to_string(), "mine.toml:3: `codex` is no provider, and a profile describes one");
 }
+
+#[test]
+fn merging_parts_is_looser_only_where_one_is_lost() {
+    let part = |name: &str, kind: &str| json!({"properties": {name: {"type": kind}}});
+    let verdict = |parts: [Value; 2]| through(&json!({"type": "object", "allOf": parts}), "claude-code").verdict();
+    assert_eq!(verdict([part("a", "array"), part("b", "string")]), Verdict::Exact);
+    assert_eq!(verdict([part("a", "array"), part("a", "string")]), Verdict::Looser);
+}

@@ -48,7 +48,7 @@ fn without_titles<'a>(passage: &mut Passage<'a>, value: Json<'a>, key: &str) -> 
     let mut members = Vec::new();
     for member in value.members() {
         if member.keyword == Title && !(key == "properties" && member.value.is_object()) {
-            passage.rewrites(member.at, "removes `title`, which constrains nothing here");
+            passage.removes_idle(*member);
         } else {
             members.push(member.with(without_titles(passage, member.value, member.key)));
         }

@@ -8,6 +8,7 @@ use crate::json::{Json, Kind, Member};
 use crate::rule::Effect;
 use crate::schema::vocabulary::{COMBINATORS, CONSTRAINTS, SECTIONS};
 use crate::schema::{References, Types};
+use crate::target::ClientStep;
 
 /// Stands where a client writes words of its own.
 const OWN_WORDS: &str = "[the client's own words]";
@@ -64,13 +65,16 @@ pub(super) fn omit_without_properties(passage: &mut Passage<'_>) {
     }
 }
 
-pub(super) fn divert_union<'a>(passage: &mut Passage<'a>, target: &'a str) {
+pub(super) fn divert_union<'a>(passage: &mut Passage<'a>, target: &'a str, steps: &'a [ClientStep]) {
     if let Some(union) = passage.schema.and_then(|root| root.among(COMBINATORS).next()) {
         passage.rewrites(
             union.at,
             format_args!("sends this schema whole, as for `{target}`, because its root has a union"),
         );
         passage.target = target;
+        for step in steps {
+            super::apply(passage, step);
+        }
         passage.has_ended = true;
     }
 }
@@ -118,7 +122,8 @@ pub(super) fn merge_union(passage: &mut Passage<'_>) {
             }
             if union.keyword == AllOf {
                 required.extend(branches.iter().flat_map(|branch| branch.required()));
-                passage.rewrites(union.at, "merges these parts into one object");
+                // Only their properties survive, and of two with one name the first. A proof withdraws this where that is all.
+                passage.changes_values(union.at, Effect::Looser, "merges these parts into one object");
             } else {
                 required.extend(required_by_all(&branches));
                 passage.changes_values(

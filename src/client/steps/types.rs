@@ -126,33 +126,33 @@ pub(super) fn keep_string_enums(passage: &mut Passage<'_>) {
         if !is_kept {
             return passage.strip(node, Enum);
         }
-        let mut values = list.value.items().to_vec();
-        for value in values.iter_mut().filter(|value| value.as_str() == Some("")) {
+        let values = walk::map_shared(passage.build.arena, list.value.items(), |value| {
+            if value.as_str() != Some("") {
+                return None;
+            }
             passage.changes_values(value.at, Effect::Tighter, "turns the empty string into null");
-            *value = Kind::Null.made(value.at);
-            node.set(Enum, Kind::Array(&[]).made(list.at));
-        }
-        if node.json().list(Enum).len() != values.len() {
-            node.set(Enum, passage.build.array(&values, list.at));
-        }
+            Some(Kind::Null.made(value.at))
+        });
+        node.set(Enum, Kind::Array(values).at(list.value.at));
     });
 }
 
-pub(super) fn booleans_as<'a>(passage: &mut Passage<'a>, name: &'a str) {
-    passage.edit_each(|passage, node| {
-        if name == "boolean" && node.get(Items).is_some_and(Json::is_false) {
-            passage.strip(node, Items);
-        }
-    });
+pub(super) fn booleans_as_strings(passage: &mut Passage<'_>) {
+    replace_booleans(passage, "string", |node| node);
+}
+
+pub(super) fn booleans_as_booleans(passage: &mut Passage<'_>) {
+    super::removals::remove_if(passage, Items, |_, items| items.is_false());
+    replace_booleans(passage, "boolean", |node| node.with(Properties, Kind::Object(&[]).made(node.at)));
+}
+
+/// `complete` is given a schema of that type.
+fn replace_booleans<'a>(passage: &mut Passage<'a>, name: &'a str, complete: fn(Node<'a>) -> Node<'a>) {
     passage.replace_each(|passage, schema, place| {
         let Some(takes_all) = schema.as_bool().filter(|_| place != Place::Rest) else { return schema };
         let effect = if takes_all { Effect::Tighter } else { Effect::Looser };
         passage.changes_values(schema.at, effect, format_args!("reads `{schema}` as the type `{name}`"));
-        let mut node = passage.build.node(typed(passage, name, schema.at));
-        if name == "boolean" {
-            node.set(Properties, Kind::Object(&[]).made(schema.at));
-        }
-        node.json()
+        complete(passage.build.node(typed(passage, name, schema.at))).json()
     });
 }
 

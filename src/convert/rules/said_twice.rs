@@ -12,9 +12,14 @@ pub(crate) static RULE: Rule = Rule {
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Finish(repeat)];
 
-fn repeat<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, _: Place) {
+/// In bytes. A subschema holds the repeats of its own parts, so without a limit each level would double the text.
+const LONGEST_REPEATED: usize = 1000;
+
+fn repeat<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, place: Place) {
     for &member in node.json().among(lowering.dialect.stripped_keywords) {
         let says_something = match member.keyword {
+            _ if member.value.size_within(LONGEST_REPEATED).is_none() => false,
+            Properties | Required if place == Place::Root => false,
             DefaultValue => !member.value.is_null(),
             AdditionalProperties => member.value.is_object() && !member.value.is_unconstrained(),
             keyword => HINTS.contains(keyword) || keyword_removed::constrains(lowering, *node, member),
