@@ -96,6 +96,9 @@ pub(super) fn null_branch_as_keyword(passage: &mut Passage<'_>) {
         while let Some(union) = node.member(AnyOf).filter(|union| union.value.items().iter().any(is_null_branch)) {
             passage.rewrites(union.at, "says \"or null\" with `nullable: true`");
             let others: Vec<_> = union.value.items().iter().copied().filter(|branch| !is_null_branch(branch)).collect();
+            if others.is_empty() {
+                passage.changes_values(union.at, Effect::Tighter, "leaves this union without a branch");
+            }
             set_nullable(node);
             let [only] = others[..] else { return node.set(AnyOf, passage.build.array(&others, union.at)) };
             node.remove(AnyOf);
@@ -118,8 +121,9 @@ pub(super) fn make_bare(passage: &mut Passage<'_>) {
     passage.edit_each(|passage, node| {
         let Some(union) = node.member(AnyOf) else { return };
         let takes_null = union.value.items().iter().any(is_null_branch);
+        let takes_more = !union.value.items().iter().all(is_null_branch);
         let mut branches = Vec::new();
-        for branch in union.value.items().iter().filter(|branch| !is_null_branch(branch)) {
+        for branch in union.value.items().iter().filter(|branch| !is_null_branch(branch) || !takes_more) {
             let mut branch = passage.build.node(*branch);
             // The flag would be lost with the other neighbours of an inner union.
             if takes_null && branch.has(AnyOf) {
