@@ -28,7 +28,7 @@ pub(crate) fn check<'a>(lowering: &mut Lowering<'a>, violations: &[Violation<'a>
         }
         match lowering.dialect.obstacle(claim.subject).or_else(|| met_by_breaking(lowering, claim)) {
             // No rule can help, and the provider may well take it.
-            None if claim.standing < Standing::Dropped => lowering.notes.warn(claim, at, key),
+            None if claim.standing <= Standing::Precaution => lowering.notes.warn(claim, at, key),
             obstacle => {
                 let other = obstacle.or_else(|| last_other_claim(lowering, claim, |note_at| note_at == at.input()));
                 reject(lowering, at, claim, other);
