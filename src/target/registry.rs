@@ -1,14 +1,12 @@
 //! The built-in targets, and those that a user adds.
 
-use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use enum_map::EnumMap;
 use indexmap::IndexSet;
 
 use super::file::{Author, Reader};
-use super::{Caution, Claims, Dialect, Owner, Profile, ProfileError, Route, Saving, portable};
+use super::{ProfileError, Route, Target, portable};
 use crate::text::suggestion;
 
 macro_rules! built_in {
@@ -28,47 +26,10 @@ const BUILT_IN: &[BuiltIn] = built_in!(
     "moonshot" "mistral" "fireworks" "vllm" "llama-cpp" "ollama" "openrouter" "mcp"
 );
 const MAIN: usize = 14;
-/// The group that routes are listed under.
-const CLIENTS: &str = "Clients";
-const MCP: &str = "mcp";
+pub(super) const MCP: &str = "mcp";
 
 /// Each is parsed when first used, so that a command pays only for its own target.
 static PARSED: [OnceLock<Result<Target, UnknownTarget>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
-
-/// One provider's dialect. Cloning is cheap.
-#[derive(Clone)]
-pub struct Target(Arc<Shared>);
-
-struct Shared {
-    profile: Profile,
-    dialects: EnumMap<Caution, OnceLock<Dialect>>,
-    /// A user's changes apply to both modes of the API that they extend.
-    counterpart: Option<Target>,
-    /// The siblings that are the user's own profiles.
-    added_siblings: Vec<Target>,
-    route: Option<Arc<Route>>,
-    /// The targets that read what a route's client sends, the usual one first.
-    providers: Vec<Target>,
-    /// The targets and routes that a portable list is for.
-    members: Vec<Target>,
-    /// The same list with ever more left out.
-    lighter: Vec<(Saving, Target)>,
-}
-
-impl Shared {
-    fn new(profile: Profile, counterpart: Option<Target>) -> Self {
-        Self {
-            profile,
-            dialects: EnumMap::default(),
-            counterpart,
-            added_siblings: Vec::new(),
-            route: None,
-            providers: Vec::new(),
-            members: Vec::new(),
-            lighter: Vec::new(),
-        }
-    }
-}
 
 /// A name that no target has.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -76,10 +37,6 @@ impl Shared {
 pub struct UnknownTarget(String);
 
 impl Target {
-    fn new(profile: Profile, counterpart: Option<Self>) -> Self {
-        Self(Arc::new(Shared::new(profile, counterpart)))
-    }
-
     /// The built-in target with this id, such as `gemini`.
     pub fn named(id: &str) -> Result<Self, UnknownTarget> {
         Targets::default().get(id)
@@ -92,177 +49,6 @@ impl Target {
         }
         Ok(BUILT_IN[Targets::default().built_in_position(id)?].text)
     }
-
-    /// A target that takes only what both this one and `other` take, in this one's envelope.
-    pub fn and(&self, other: &Self) -> Self {
-        let profile = Profile {
-            id: format!("{}+{}", self.id(), other.id()),
-            title: format!("{} + {}", self.title(), other.title()),
-            provider: self.provider().to_owned(),
-            about: format!("What both {} and {} take.", self.title(), other.title()),
-            strict: self.profile().strict,
-            wire: self.profile().wire.clone(),
-            envelope: self.profile().envelope.clone(),
-            claims: self.demands().intersection(&other.demands()),
-            ..Profile::default()
-        };
-        Self::new(profile, None)
-    }
-
-    /// A `tools/list` result that each of these targets and routes takes as it is written.
-    pub fn portable(members: &[Self]) -> Result<Self, UnknownTarget> {
-        let mcp = Self::named(MCP)?;
-        let ids: Vec<_> = members.iter().map(Self::id).collect();
-        let profile = |claims| Profile {
-            id: portable::ID.to_owned(),
-            title: "Portable list".to_owned(),
-            provider: mcp.provider().to_owned(),
-            about: format!("One MCP list that works for {}", ids.join(", ")),
-            wire: mcp.profile().wire.clone(),
-            envelope: mcp.profile().envelope.clone(),
-            claims,
-            ..Profile::default()
-        };
-        let claims = portable::claims(&mcp, members);
-        let mut lighter = Vec::new();
-        for saving in [Saving::Repeats, Saving::Inlining] {
-            lighter.extend(
-                portable::lightened(&claims, members, saving).map(|claims| (saving, Self::new(profile(claims), None))),
-            );
-        }
-        Ok(Self(Arc::new(Shared { members: members.to_vec(), lighter, ..Shared::new(profile(claims), None) })))
-    }
-
-    /// The targets and routes that a portable list is for; empty for any other target.
-    pub fn members(&self) -> &[Self] {
-        &self.0.members
-    }
-
-    pub(crate) fn lighter(&self) -> &[(Saving, Self)] {
-        &self.0.lighter
-    }
-
-    /// What to export for this target: itself, or for a route the list that comes through it whole.
-    pub fn for_export(&self) -> Self {
-        if self.is_route() {
-            Self::portable(std::slice::from_ref(self)).unwrap_or_else(|_| self.clone())
-        } else {
-            self.clone()
-        }
-    }
-
-    /// What it asks of a schema that is written for it among others.
-    pub(super) fn demands(&self) -> Claims {
-        let own = &self.profile().claims;
-        let claims = self.route().map_or_else(|| own.clone(), |route| route.claims_with(own));
-        claims.owned_by(Owner { id: self.id().to_owned(), title: self.title().to_owned() })
-    }
-
-    /// The name that commands use.
-    pub fn id(&self) -> &str {
-        &self.profile().id
-    }
-
-    /// The name that people read.
-    pub fn title(&self) -> &str {
-        &self.profile().title
-    }
-
-    /// The group that it is listed under.
-    pub fn provider(&self) -> &str {
-        &self.profile().provider
-    }
-
-    /// One line on the API that it stands for.
-    pub fn about(&self) -> &str {
-        &self.profile().about
-    }
-
-    /// Whether it takes plain JSON Schema.
-    pub fn is_plain(&self) -> bool {
-        self.profile().plain
-    }
-
-    /// Whether it stands for MCP's clients, which only the tools of an MCP list ever meet.
-    pub(crate) fn is_mcp(&self) -> bool {
-        self.id() == MCP
-    }
-
-    /// Whether it passes requests on, so that `relay:host` names the rules that apply.
-    pub fn is_relay(&self) -> bool {
-        self.profile().relay
-    }
-
-    /// Whether it is a client with a provider, and so predicts what that client sends.
-    pub fn is_route(&self) -> bool {
-        self.0.route.is_some()
-    }
-
-    pub(crate) fn route(&self) -> Option<&Arc<Route>> {
-        self.0.route.as_ref()
-    }
-
-    /// The one of a route's providers that has this id; for any other target, itself.
-    pub(crate) fn provider_named(&self, id: &str) -> &Self {
-        self.0.providers.iter().find(|provider| provider.id() == id).unwrap_or(self)
-    }
-
-    /// The title of whoever accepts or refuses a declaration.
-    pub(crate) fn provider_title(&self) -> &str {
-        self.0.providers.first().unwrap_or(self).title()
-    }
-
-    /// Slips in its profile that do not keep it from working, such as a sibling that does not exist.
-    pub fn warnings(&self) -> &[String] {
-        &self.profile().warnings
-    }
-
-    pub(crate) fn dialect(&self, caution: Caution) -> &Dialect {
-        self.0.dialects[caution].get_or_init(|| Dialect::compile(&self.profile().claims, caution))
-    }
-
-    pub(crate) fn profile(&self) -> &Profile {
-        &self.0.profile
-    }
-
-    /// The same API with strict mode the other way.
-    pub(crate) fn counterpart(&self) -> Option<Self> {
-        self.0.counterpart.clone().or_else(|| Self::named(self.profile().counterpart.as_deref()?).ok())
-    }
-
-    /// Targets of the same provider that may take what this one cannot.
-    pub fn siblings(&self) -> impl Iterator<Item = Self> {
-        let added = Targets { added: self.0.added_siblings.clone() };
-        self.profile().siblings.iter().filter_map(move |id| added.get(id).ok())
-    }
-
-    /// This relay's envelope, with the rules of the host behind it.
-    fn relaying(&self, host: &Self) -> Self {
-        let relayed = |host: &Self| Profile {
-            id: format!("{}:{}", self.id(), host.id()),
-            title: format!("{} to {}", self.title(), host.title()),
-            provider: self.provider().to_owned(),
-            about: format!("The envelope of {}, with the rules of {}.", self.title(), host.title()),
-            wire: self.profile().wire.clone(),
-            counterpart: None,
-            siblings: Vec::new(),
-            plain: false,
-            ..host.profile().clone()
-        };
-        Self::new(relayed(host), host.counterpart().map(|other| Self::new(relayed(&other), None)))
-    }
-}
-
-impl PartialEq for Target {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl fmt::Debug for Target {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.id())
-    }
 }
 
 /// The built-in targets, and the profiles that a user added.
@@ -272,6 +58,10 @@ pub struct Targets {
 }
 
 impl Targets {
+    pub(super) fn with(added: Vec<Target>) -> Self {
+        Self { added }
+    }
+
     /// The target with this id. An added profile hides a built-in one of the same id, and `a+b` is [`Target::and`].
     pub fn get(&self, id: &str) -> Result<Target, UnknownTarget> {
         if let Some(added) = self.added.iter().find(|target| target.id() == id) {
@@ -324,35 +114,9 @@ impl Targets {
         Some(self.through(route))
     }
 
-    /// The limits on a request are those of the route's usual provider.
     fn through(&self, route: &Arc<Route>) -> Result<Target, UnknownTarget> {
-        let usual = self.single(&route.target)?;
-        let title = if route.id.contains(':') {
-            format!("{} to {}", route.client, usual.title())
-        } else {
-            route.client.clone()
-        };
-        let profile = Profile {
-            id: route.id.clone(),
-            title,
-            provider: CLIENTS.to_owned(),
-            about: format!(
-                "What {} {} sends to {}, as recorded on {}",
-                route.client,
-                route.version,
-                usual.title(),
-                route.recorded
-            ),
-            wire: usual.profile().wire.clone(),
-            envelope: route.claim.clone(),
-            claims: usual.profile().claims.clone(),
-            ..Profile::default()
-        };
-        let mut providers = vec![usual];
-        for id in route.other_targets() {
-            providers.push(self.single(id)?);
-        }
-        Ok(Target(Arc::new(Shared { route: Some(route.clone()), providers, ..Shared::new(profile, None) })))
+        let others = route.other_targets().map(|id| self.single(id)).collect::<Result<_, _>>()?;
+        Ok(Target::through(route, self.single(&route.target)?, others))
     }
 
     /// Every client with each of its providers.
@@ -448,7 +212,7 @@ impl Targets {
         };
         let is_sibling = |added: &&Target| profile.siblings.iter().any(|id| id == added.id());
         let added_siblings = self.added.iter().filter(is_sibling).cloned().collect();
-        let target = Target(Arc::new(Shared { added_siblings, ..Shared::new(profile, counterpart) }));
+        let target = Target::added(profile, counterpart, added_siblings);
         self.added.retain(|earlier| earlier.id() != target.id());
         self.added.push(target.clone());
         Ok(target)

@@ -1,31 +1,31 @@
 //! Clients and the portable list in the window.
 
-use egui::{Key, Modifiers};
 use serde_json::{Value, json};
 
 use crate::Window;
 
-fn with_arguments(first: Value, second: Value) -> Window {
-    let tool = |name, argument| json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": argument}}});
-    let mut window =
-        Window::with(&[("srv.json", &json!({"tools": [tool("first", first), tool("second", second)]}).to_string())]);
+/// Two tools with one argument each, and only `target` on show.
+fn with_arguments(first: Value, second: Value, target: &str) -> Window {
+    let tool = |name, schema| json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": schema}}});
+    let folder = tempfile::tempdir().unwrap();
+    let (tools, settings) = (folder.path().join("srv.json"), folder.path().join("settings.json"));
+    std::fs::write(&tools, json!({"tools": [tool("first", first), tool("second", second)]}).to_string()).unwrap();
+    std::fs::write(&settings, json!({"format": 1, "shown": [target]}).to_string()).unwrap();
+    let mut window = Window::start(folder, vec![tools], settings);
     window.see("first, ");
     window
 }
 
 #[test]
 fn a_tool_of_a_lost_server_says_so() {
-    let mut window = with_arguments(json!({"type": "string"}), json!(true));
-    window.press(Modifiers::COMMAND, Key::Comma);
-    window.click("Gemini CLI");
-    window.click("Close");
+    let mut window = with_arguments(json!({"type": "string"}), json!(true), "gemini-cli");
     window.see("Gemini CLI never sends this tool");
     window.see("second, fatal");
 }
 
 #[test]
 fn the_portable_list_is_exported_for_the_ticked_members() {
-    let mut window = with_arguments(json!({"type": "integer", "minimum": 1}), json!({"type": "string"}));
+    let mut window = with_arguments(json!({"type": "integer", "minimum": 1}), json!({"type": "string"}), "gemini");
     window.click("Export");
     window.click("Portable list");
     window.click("The portable list is for 17 targets");

@@ -93,7 +93,7 @@ pub fn verdict(ui: &mut Ui, scene: &mut Scene<'_>, inspection: &Inspection) {
     Panel::top("verdict").resizable(false).frame(bar_frame(colors(ui).canvas, 10)).show(ui, |ui| {
         ui.label(sentence(ui, inspection));
         if inspection.conversion.target().is_relay() {
-            ui.quiet("The rules are those of the host behind this relay. Pick that host under Providers.");
+            ui.quiet("The rules are those of the host behind this relay. Pick that host under Providers and clients.");
         }
         let chosen = chosen(&scene.choices.options);
         if !chosen.is_empty() {
