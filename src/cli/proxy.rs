@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::args::ProxyArgs;
 use super::{Outcome, style};
 use crate::interrupt::Interrupt;
-use crate::live::Proxy;
+use crate::live::{Proxy, Warnings};
 use crate::{Options, Server, Targets};
 
 pub fn run(args: &ProxyArgs, targets: &Targets) -> Result<Outcome> {
@@ -20,14 +20,15 @@ pub fn run(args: &ProxyArgs, targets: &Targets) -> Result<Outcome> {
         server_name: args.server_name.clone(),
         ..Options::default()
     };
-    let warn = |warning: &str| style::say(style::CHANGED, "toolprism", warning);
-    let proxy = Proxy { target: targets.portable(&args.members)?, options, warn };
+    let warnings = Warnings::to(|warning| style::say(style::CHANGED, "toolprism", warning))?;
+    let proxy = Proxy { target: targets.portable(&args.members)?, options, warnings: warnings.clone() };
     let cancelled = Arc::<AtomicBool>::default();
     let guard = Interrupt::guard(&cancelled);
     let outcome = match args.command.split_first() {
         Some((program, arguments)) => in_front_of_command(proxy, program, arguments, &cancelled),
         None => in_front_of_address(proxy, args, &cancelled),
     };
+    warnings.flush();
     guard.finish();
     outcome
 }

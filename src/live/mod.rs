@@ -26,4 +26,4 @@ pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};
 #[cfg(feature = "cli")]
 pub(crate) use offer::{Concern, Offer};
 #[cfg(feature = "cli")]
-pub(crate) use proxy::Proxy;
+pub(crate) use proxy::{Proxy, Warnings};

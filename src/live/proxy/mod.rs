@@ -8,12 +8,14 @@ mod message;
 mod relay;
 mod remote;
 mod served;
+mod warnings;
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+pub(crate) use self::warnings::Warnings;
 use super::mcp::STACK_BYTES;
 use crate::convert::Options;
 use crate::target::Target;
@@ -27,8 +29,7 @@ const LAST_ANSWERS: Duration = Duration::from_secs(30);
 pub(crate) struct Proxy {
     pub target: Target,
     pub options: Options,
-    /// Takes each warning. None holds a call's arguments.
-    pub warn: fn(&str),
+    pub warnings: Warnings,
 }
 
 /// No holder of these locks leaves its value half changed.

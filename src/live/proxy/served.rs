@@ -151,9 +151,8 @@ impl Served {
     }
 
     fn warn_once(&mut self, warning: String) {
-        if !self.warned.contains(&warning) {
-            (self.proxy.warn)(&warning);
-            self.warned.insert(warning);
+        if self.warned.insert(warning.clone()) {
+            self.proxy.warnings.say(warning);
         }
     }
 }

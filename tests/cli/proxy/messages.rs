@@ -224,3 +224,12 @@ fn a_call_that_waits_for_the_list_outlives_the_end_of_input() {
     assert_eq!(both.server.json(), call(1, "a b", json!({})));
     assert!(both.proxy.wait().unwrap().success());
 }
+
+#[test]
+fn a_client_that_never_reads_standard_error_gets_its_list() {
+    let mut both = Both::new(&[]);
+    let mut tools = vec![json!(7); 5000];
+    tools.push(tool("good"));
+    assert_eq!(names(&both.list(tools.into())), ["good"]);
+    assert_eq!(both.log().lines().count(), 5000);
+}

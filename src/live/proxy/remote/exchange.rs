@@ -17,8 +17,8 @@ use tokio::time::{sleep, timeout};
 use super::Link;
 use crate::live::failure::Failure;
 use crate::live::http::{self, Events};
-use crate::live::proxy::locked;
 use crate::live::proxy::message::{INITIALIZE, Id, Line, Message, error_response, member, string};
+use crate::live::proxy::{Warnings, locked};
 use crate::live::session::GRACE;
 use crate::live::sse;
 use crate::live::variables::{self, Filled};
@@ -72,7 +72,7 @@ pub(super) struct Connection {
     /// For masking.
     filled: Filled,
     name: String,
-    warn: fn(&str),
+    warnings: Warnings,
     session: Mutex<Session>,
     renewing: futures::lock::Mutex<()>,
     /// Where a server of the old SSE transport takes messages.
@@ -81,7 +81,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn new(server: &Server, link: Arc<Link>, warn: fn(&str)) -> Result<Self, Failure> {
+    pub fn new(server: &Server, link: Arc<Link>, warnings: Warnings) -> Result<Self, Failure> {
         let filled = variables::filled_in(&server.clone().into(), &server.transport)?;
         let Transport::Http { url, headers } = &filled.transport else { return Err(Failure::new("it has no address")) };
         Ok(Self {
@@ -90,7 +90,7 @@ impl Connection {
             url: url.clone(),
             headers: http::parsed(headers)?.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
             name: server.name.clone(),
-            warn,
+            warnings,
             session: Mutex::default(),
             renewing: futures::lock::Mutex::new(()),
             old_endpoint: OnceLock::new(),
@@ -121,10 +121,9 @@ impl Connection {
             *locked(&self.session) = Session { handshake: Some(outgoing.clone()), ..Session::default() };
         }
         let Err(failure) = self.deliver(&mut outgoing).await else { return };
-        let failed = failure.of(&self.name, |text| self.filled.transport.masked_with(&self.filled.values, text));
         // What a server says of a request may quote its arguments, so only the client is told that.
-        let words = failed.cause.split(": ").next().unwrap_or_default();
-        (self.warn)(&format!("{}: {words}", self.name));
+        self.warnings.say(format!("{}: {}", self.name, failure.words));
+        let failed = failure.of(&self.name, |text| self.filled.transport.masked_with(&self.filled.values, text));
         let error = json!({"code": ErrorCode::INTERNAL_ERROR.0, "message": format!("{}: {}", self.name, failed.cause)});
         for id in &outgoing.awaited {
             self.link.server_sent(&error_response(id, &error.to_string()));

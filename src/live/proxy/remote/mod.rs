@@ -62,10 +62,10 @@ impl Proxy {
         let unstarted = |failure: Failure| ConnectError::from(failure.of(&server.name, str::to_owned));
         let no_threads = |error: io::Error| unstarted(Failure::quoting("it could not be asked", &error));
         let (to_server, lines) = mpsc::unbounded();
-        let warn = self.warn;
+        let warnings = self.warnings.clone();
         let relay = Mutex::new(Relay::new(self));
         let link = Arc::new(Link { relay, client: Client::default(), to_server, has_client_ended: false.into() });
-        let connection = Arc::new(Connection::new(server, link.clone(), warn).map_err(unstarted)?);
+        let connection = Arc::new(Connection::new(server, link.clone(), warnings).map_err(unstarted)?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(no_threads)?;
         let own = link.clone();
         let read_client = move || {
