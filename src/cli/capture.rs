@@ -85,7 +85,10 @@ fn listen(capture: &Capture, timeout: Duration, mut is_over: impl FnMut() -> boo
     let started = Instant::now();
     let mut fullest = Fullest::default();
     while !fullest.is_settled() && started.elapsed() < timeout && !is_over() {
-        if let Some(Err(refusal)) = fullest.listen(capture, TURN) {
+        let Some(Err(refusal)) = fullest.listen(capture, TURN) else { continue };
+        if refusal.is_routine() {
+            style::say(style::INFO, "still listening", "a request without tools came, as clients send for a title");
+        } else {
             style::say(style::CHANGED, "turned away", &refusal.to_string());
         }
     }

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::args::Input;
 use super::{servers, style};
 use crate::interrupt::Interrupt;
-use crate::live::{list_servers, list_tools};
+use crate::live::{Orphans, list_servers, list_tools};
 use crate::load::STANDARD_INPUT;
 use crate::text::{counted, printable, suggestion};
 use crate::{Catalog, Configuration, Content, Server};
@@ -79,6 +79,7 @@ impl Input {
         let picked = servers::picked(configuration, &self.server)?;
         let cancelled = Arc::default();
         let _guard = Interrupt::guard(&cancelled);
+        let _orphans = Orphans::adopt();
         let catalog = list_servers(&picked, Duration::from_secs(self.timeout as u64), &cancelled);
         ensure!(!cancelled.load(Ordering::SeqCst), "interrupted");
         Ok(catalog.started_from(configuration))
@@ -87,6 +88,7 @@ impl Input {
     fn connect(&self, server: &Server) -> Result<Catalog> {
         let cancelled = Arc::default();
         let _guard = Interrupt::guard(&cancelled);
+        let _orphans = Orphans::adopt();
         Ok(list_tools(server, Duration::from_secs(self.timeout as u64), &cancelled)?)
     }
 }

@@ -12,7 +12,7 @@ use super::failure::{ConnectError, Failure, Stage};
 use super::pages::{Inbox, List};
 use super::session::{Patience, Session};
 use super::variables::{self, Filled};
-use super::{http, sse, stdio};
+use super::{http, inherited, sse, stdio};
 use crate::json::Parser;
 use crate::load::{Catalog, ConfiguredServer, FailedServer, LoadErrorKind, Secret, Server, Transport};
 
@@ -39,7 +39,21 @@ pub fn list_tools(server: &Server, timeout: Duration, cancelled: &AtomicBool) ->
 /// One that fails hides no others: it is among the catalog's [`failed_servers`](Catalog::failed_servers). The catalog
 /// may have no tools at all. No server outlives the call.
 pub fn list_servers(servers: &[ConfiguredServer], timeout: Duration, cancelled: &AtomicBool) -> Catalog {
-    let list = |server| ask(server, Naming::Given, timeout, cancelled).unwrap_or_else(Catalog::from);
+    list_servers_watched(servers, timeout, cancelled, |_| {})
+}
+
+/// The same, and `on_end` hears of each server that has given its list or failed.
+pub(crate) fn list_servers_watched(
+    servers: &[ConfiguredServer],
+    timeout: Duration,
+    cancelled: &AtomicBool,
+    on_end: impl Fn(&ConfiguredServer) + Sync,
+) -> Catalog {
+    let list = |server| {
+        let catalog = ask(server, Naming::Given, timeout, cancelled).unwrap_or_else(Catalog::from);
+        on_end(server);
+        catalog
+    };
     let threads = servers.len().clamp(1, MOST_AT_ONCE);
     let catalogs: Vec<_> = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
         Ok(pool) => pool.install(|| servers.par_iter().with_max_len(1).map(list).collect()),
@@ -69,13 +83,16 @@ fn ask(
     let Some(written) = &server.transport else {
         return Err(unstarted(Failure::new("its entry has neither a command nor an address")));
     };
-    let Filled { transport, values, missing } = variables::filled_in(server, written).map_err(unstarted)?;
+    let Filled { transport, mut values, missing } = variables::filled_in(server, written).map_err(unstarted)?;
     let patience = Patience { started: tokio::time::Instant::now(), timeout, cancelled };
     let request = Request { server, label: written.label(), transport: &transport, patience };
     let missing: Vec<_> = missing.iter().map(|name| format!("the variable {name} is not set")).collect();
     match request.fetch().and_then(|list| read(server, naming, list)) {
         Ok(catalog) => Ok(catalog.with_notices(missing.iter().map(|note| format!("{}: {note}", server.name)))),
         Err(failure) => {
+            if matches!(transport, Transport::Command { .. }) {
+                values.extend(inherited::secrets());
+            }
             let mut failed = failure.of(&server.name, |text| transport.masked_with(&values, text));
             if !missing.is_empty() {
                 failed.cause += &format!(" ({})", missing.join(", "));

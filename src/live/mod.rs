@@ -7,9 +7,12 @@ mod failure;
 #[cfg(feature = "cli")]
 mod group;
 mod http;
+mod inherited;
 mod mcp;
 #[cfg(feature = "cli")]
 mod offer;
+#[cfg(feature = "cli")]
+mod orphans;
 mod pages;
 #[cfg(feature = "cli")]
 mod proxy;
@@ -22,8 +25,12 @@ pub use capture::{Capture, CaptureError, Refusal};
 #[cfg(feature = "cli")]
 pub(crate) use capture::{Fullest, RunningClient};
 pub use failure::ConnectError;
+#[cfg(feature = "gui")]
+pub(crate) use mcp::list_servers_watched;
 pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};
 #[cfg(feature = "cli")]
 pub(crate) use offer::{Concern, Offer};
+#[cfg(feature = "cli")]
+pub(crate) use orphans::Orphans;
 #[cfg(feature = "cli")]
 pub(crate) use proxy::{Proxy, Warnings};

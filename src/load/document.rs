@@ -152,6 +152,9 @@ fn tools<'a>(source: &'a Source, reader: &mut Reader<'a>) -> Result<Found<'a>, F
     if definitions.is_empty() {
         definitions = bare_tools(reader, &pieces, default_name);
     }
+    if format == Format::Embedded {
+        account_for_code(reader, &definitions)?;
+    }
     if definitions.is_empty() {
         return Err(why_no_tools(reader, format, &pieces));
     }
@@ -160,6 +163,26 @@ fn tools<'a>(source: &'a Source, reader: &mut Reader<'a>) -> Result<Found<'a>, F
     }
     note_oddities(reader, &definitions);
     Ok(Found::Tools(format, definitions))
+}
+
+/// Fails where source code makes a tool that is not among `definitions`, and notes where it may make one.
+fn account_for_code<'a>(reader: &mut Reader<'a>, definitions: &[Written<'a>]) -> Result<(), Failure> {
+    if reader.made_by_code.is_empty() {
+        return Ok(());
+    }
+    let loaded: rustc_hash::FxHashSet<_> = definitions.iter().map(|tool| tool.name).collect();
+    // In Markdown, code may be an example beside the tools.
+    let is_markdown = reader.text.lines().any(|line| line.starts_with("```"));
+    for made in &reader.made_by_code {
+        if made.name.is_some_and(|name| loaded.contains(name)) {
+            continue;
+        }
+        if definitions.is_empty() || (made.name.is_some() && !is_markdown) {
+            return Err(Failure::at(made.offset, LoadErrorKind::MadeByCode));
+        }
+        reader.passed_over.push(PassedOver { key: "", at: Origin::new(made.offset), reason: Reason::MadeByCode });
+    }
+    Ok(())
 }
 
 fn bare_tools<'a>(reader: &mut Reader<'a>, pieces: &[Piece<'a>], default_name: &'a str) -> Vec<Written<'a>> {
@@ -195,8 +218,12 @@ fn why_no_tools<'a>(reader: &Reader<'a>, format: Format, pieces: &[Piece<'a>]) -
     }
 }
 
-/// Notes repeated keys, unless each is a tool's and gets a finding, and tools that were saved with masks.
+/// Notes a missing page, repeated keys unless each is a tool's and gets a finding, and tools saved with masks.
 fn note_oddities<'a>(reader: &mut Reader<'a>, definitions: &[Written<'a>]) {
+    // It comes first, as only so many notices are shown.
+    if let Some(next_page) = reader.next_page {
+        reader.passed_over.insert(0, next_page);
+    }
     let inside_tools: usize = definitions.iter().map(|tool| tool.repeated_keys.len()).sum();
     if reader.parser.repeated.len() > inside_tools {
         for member in &reader.parser.repeated {

@@ -5,10 +5,10 @@
 //! as from `{'timeout': NOT_GIVEN, 'tools': […]}`. Each byte is read a bounded number of times.
 
 use super::entry::{Entry, is_bare_schema};
-use super::envelope::{DESCRIPTIONS, LISTS, NAMES, SCHEMAS, WRAPPERS, is_same_key};
+use super::envelope::{CURSORS, DESCRIPTIONS, LISTS, NAMES, SCHEMAS, WRAPPERS, is_same_key};
 use super::formats::{begins_as_json, has_block_key};
-use super::reader::{Failure, Piece, Reader};
-use super::{LoadErrorKind, cut_short, literal, yaml};
+use super::reader::{Failure, PassedOver, Piece, Reader, Reason};
+use super::{LoadErrorKind, cut_short, in_code, literal, yaml};
 use crate::json::{Json, Kind, Member, Origin, Parser};
 
 /// How far past a bracket the first key may stand, for it to count as the start of escaped JSON.
@@ -46,7 +46,7 @@ pub(super) fn pieces<'a>(reader: &mut Reader<'a>) -> Result<Vec<Piece<'a>>, Fail
     let mut scanner =
         Scanner { reader, text, pieces: Vec::new(), broken: None, tried: 0, fields_tried: 0, is_json_lines };
     let mut offset = 0;
-    while let Some(distance) = text[offset..].find(['{', '[', '(', ':', '=', '`']) {
+    while let Some(distance) = text[offset..].find(['{', '[', '(', ':', '=', '`', '@', ',', '}']) {
         offset = scanner.step(offset + distance)?;
     }
     Ok(scanner.pieces)
@@ -60,9 +60,14 @@ impl<'a> Scanner<'_, 'a> {
         let end = match rest.as_bytes()[0] {
             b'`' => self.fenced_yaml(at)?,
             b':' | b'=' => self.key(at)?,
-            b'(' => {
-                let start = at - last_word(before).len();
-                if literal::begins_object_call(&self.text[start..]) { self.value(start)? } else { None }
+            b'(' => self.call(at)?,
+            b'@' => {
+                self.reader.made_by_code.extend(in_code::decorated(self.text, at));
+                None
+            }
+            b',' | b'}' => {
+                self.shorthand(at)?;
+                None
             }
             _ if at >= self.tried && begins_escaped(rest) => self.string(at, '"'),
             _ if at >= self.tried && (before.ends_with("b'") || before.ends_with("$'")) => self.string(at, '\''),
@@ -71,6 +76,34 @@ impl<'a> Scanner<'_, 'a> {
         };
         // A value may end before the sign, as `None` does in `None(a=1)`.
         Ok(end.unwrap_or(at).max(at + 1))
+    }
+
+    /// Reads a class with keyword arguments, and notes any other call that makes a tool.
+    fn call(&mut self, at: usize) -> Result<Option<usize>, Failure> {
+        let function = last_word(&self.text[..at]);
+        let start = at - function.len();
+        if literal::begins_object_call(&self.text[start..]) {
+            return self.value(start);
+        }
+        // In broken data, code is only something that was said.
+        if !self.broken.as_ref().is_some_and(|broken| broken.is_data) {
+            self.reader.made_by_code.extend(in_code::called(self.text, function, at));
+        }
+        Ok(None)
+    }
+
+    /// Fails where the word before `at` is a tool's schema in JavaScript's short form: `{ name, inputSchema }`.
+    fn shorthand(&mut self, at: usize) -> Result<(), Failure> {
+        let Some(broken) = &mut self.broken else { return Ok(()) };
+        let before = self.text[..at].trim_end();
+        let key = last_word(before);
+        let start = before.len() - key.len();
+        let is_tools_key = NAMES.has(key) || SCHEMAS.has(key);
+        if !is_tools_key || !before[..start].trim_end().ends_with(['{', ',']) || in_code::is_pattern(&self.text[at..]) {
+            return Ok(());
+        }
+        broken.has_name |= NAMES.has(key);
+        if broken.has_name && SCHEMAS.has(key) { Err(Failure::at(start, LoadErrorKind::MadeByCode)) } else { Ok(()) }
     }
 
     fn fenced_yaml(&mut self, at: usize) -> Result<Option<usize>, Failure> {
@@ -100,6 +133,11 @@ impl<'a> Scanner<'_, 'a> {
             && (self.broken.is_some() || value.starts_with("[Array]"))
         {
             return Err(failure);
+        }
+        if CURSORS.has(key) {
+            let has_cursor = begins_with_quote(value) && !begins_with_quote(&value[1..]);
+            let next_page = PassedOver { key, at: Origin::new(at), reason: Reason::NextPage };
+            self.reader.next_page = has_cursor.then_some(next_page);
         }
         let Some(broken) = &mut self.broken else {
             let begins_fields = key == "name" && self.text[at..].starts_with("='") && self.text[..at].ends_with(key);

@@ -28,6 +28,8 @@ pub(super) const TAG: Keys = Keys(&["type"]);
 pub(super) const CACHE_POINT: Keys = Keys(&["cachePoint"]);
 /// Keys of a request under which a name and a schema describe the model's answer.
 pub(super) const RESPONSE_FORMATS: Keys = Keys(&["responseFormat", "outputConfig", "outputFormat", "format"]);
+/// The key by which a page of an MCP list says that another follows.
+pub(super) const CURSORS: Keys = Keys(&["nextCursor"]);
 /// Keys of a request that name tools without defining them.
 pub(super) const CHOICES: Keys = Keys(&["toolChoice"]);
 

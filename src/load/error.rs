@@ -67,6 +67,12 @@ pub enum LoadErrorKind {
          {{\"name\": …, \"inputSchema\": …}}, or give the schema alone"
     )]
     StraySchema,
+    /// Source code with a tool that is no literal, such as a decorated function.
+    #[error(
+        "has a tool that only the running program knows. List its server (--mcp, or Connect in the window), \
+         or have it print its tools as JSON"
+    )]
+    MadeByCode,
     /// An OpenAPI document.
     #[error(
         "is an OpenAPI document, not a list of tools. Each generator makes different tools from it, \

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Arguments, Entry, is_bare_schema, is_list, list_in};
 use super::envelope::{
-    CACHE_POINT, CHOICES, DECLARATIONS, DESCRIPTIONS, Keys, LISTS, NAMES, RESPONSE_FORMATS, SCHEMAS, WRAPPERS,
+    CACHE_POINT, CHOICES, CURSORS, DECLARATIONS, DESCRIPTIONS, Keys, LISTS, NAMES, RESPONSE_FORMATS, SCHEMAS, WRAPPERS,
     is_same_key,
 };
 use super::reader::{Failure, PassedOver, Piece, Reader, Reason};
@@ -172,6 +172,7 @@ impl<'r, 'a> Finder<'r, 'a> {
                 let first = self.found.len();
                 self.list(list.value.items());
                 self.settle_mcp(first, list.key);
+                self.note_page(object, list);
             }
         }
         let is_list_of_tools = LISTS.has(key);
@@ -188,6 +189,18 @@ impl<'r, 'a> Finder<'r, 'a> {
                 self.search(member.value, key);
             }
         }
+    }
+
+    /// Only the last page of a log says whether the list is whole.
+    fn note_page(&mut self, page: Json<'a>, list: &Member<'a>) {
+        // The scanner wraps a list that stood loose in the text, and has seen its cursor itself.
+        if list.at.is_made() {
+            return;
+        }
+        // Older servers end with an empty cursor.
+        let cursor = CURSORS.find(page).filter(|cursor| cursor.value.as_str() != Some(""));
+        self.reader.next_page =
+            cursor.map(|cursor| PassedOver { key: cursor.key, at: cursor.at, reason: Reason::NextPage });
     }
 
     /// A logged request body, with or without text around it.

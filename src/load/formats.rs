@@ -128,8 +128,9 @@ fn embedded_unless_yaml<'a>(
     match as_yaml {
         Ok(_) if yaml_has_tools => Ok(None),
         _ if quotes_tools => Ok(Some(pieces)),
+        Err(_) if !reader.made_by_code.is_empty() && !has_block_key(text, LISTS) => Ok(Some(pieces)),
         Err(failure) if failure.is_limit() || has_tool_keys() => Ok(None),
-        _ if !pieces.is_empty() => Ok(Some(pieces)),
+        _ if !pieces.is_empty() || !reader.made_by_code.is_empty() => Ok(Some(pieces)),
         Ok(documents) if documents.iter().any(|piece| piece.value.as_str().is_none()) => Ok(None),
         _ => Err(Failure::at(text.len() - text.trim_start().len(), LoadErrorKind::UnknownFormat)),
     }

@@ -85,6 +85,7 @@ fn first_word(text: &str) -> &str {
 }
 
 /// A place in the text, and the reading of everything that does not nest.
+#[derive(Clone)]
 struct Cursor<'a> {
     text: &'a str,
     offset: usize,
@@ -163,6 +164,20 @@ impl<'a> Cursor<'a> {
             self.eat("+");
             self.next_token();
         }
+    }
+
+    /// The string that follows here with nothing between, unless it is the next key.
+    fn adjacent_string(&mut self) -> Option<String> {
+        let mut ahead = self.clone();
+        if !ahead.next_token().starts_with(['"', '\'']) {
+            return None;
+        }
+        let content = ahead.joined_strings().ok()?;
+        if ahead.next_token().starts_with([':', '=']) {
+            return None;
+        }
+        *self = ahead;
+        Some(content)
     }
 
     fn string_until(&mut self, quote: &str, content: &mut String) -> Parsed<()> {
@@ -272,6 +287,17 @@ impl<'a> Reader<'_, 'a> {
         Ok(kind.at(at))
     }
 
+    /// A value in which Python's `"a" "b"` is one string. In a list that is more likely JSON that lacks a comma.
+    fn joined_value(&mut self, depth: usize) -> Parsed<Json<'a>> {
+        let value = self.value(depth)?;
+        let Some(first) = value.as_str() else { return Ok(value) };
+        let more: String = std::iter::from_fn(|| self.cursor.adjacent_string()).collect();
+        if more.is_empty() {
+            return Ok(value);
+        }
+        Ok(Kind::String(self.parser.arena.alloc_str(&format!("{first}{more}"))).at(value.at))
+    }
+
     fn object(&mut self, depth: usize) -> Parsed<Kind<'a>> {
         let mut members = Vec::new();
         while !self.cursor.eat("}") {
@@ -284,7 +310,7 @@ impl<'a> Reader<'_, 'a> {
             if first_word(self.cursor.next_token()) == "undefined" {
                 self.cursor.word();
             } else {
-                members.push(Member::new(key, at, self.value(depth)?));
+                members.push(Member::new(key, at, self.joined_value(depth)?));
             }
             self.cursor.comma_before("}")?;
         }
@@ -312,7 +338,7 @@ impl<'a> Reader<'_, 'a> {
         let mut items = Vec::new();
         let mut has_comma = false;
         while !self.cursor.eat(close) {
-            items.push(self.value(depth)?);
+            items.push(if close == ")" { self.joined_value(depth)? } else { self.value(depth)? });
             has_comma |= self.cursor.comma_before(close)?;
         }
         match items[..] {
@@ -375,7 +401,7 @@ impl<'a> Reader<'_, 'a> {
         let key = self.cursor.word();
         let at = Origin::new(self.cursor.offset - key.len());
         self.cursor.eat("=");
-        Ok(Member::new(key, at, self.value(depth)?))
+        Ok(Member::new(key, at, self.joined_value(depth)?))
     }
 }
 

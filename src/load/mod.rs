@@ -16,6 +16,8 @@ mod error;
 mod files;
 mod finder;
 mod formats;
+mod fragments;
+mod in_code;
 mod jsonc;
 mod literal;
 mod mask;

@@ -2,6 +2,7 @@
 
 use bumpalo::Bump;
 
+use super::in_code::MadeTool;
 use super::{LoadErrorKind, cut_short, literal, yaml};
 use crate::json::{Json, Origin, ParseError, Parser, Syntax};
 
@@ -98,6 +99,10 @@ pub(super) enum Reason {
     Schema,
     #[strum(to_string = "has masked settings; fill them in before it is sent")]
     Masked,
+    #[strum(to_string = "says that the server has more tools than this input holds; list it directly to get them all")]
+    NextPage,
+    #[strum(to_string = "is code that may make a tool, and was not read; list the running server to get it")]
+    MadeByCode,
 }
 
 /// Reads one source. Nodes that have no text of their own get origins past its end.
@@ -107,6 +112,9 @@ pub(super) struct Reader<'a> {
     /// The offset in the text that each such origin points at.
     pub stand_ins: Vec<u32>,
     pub passed_over: Vec<PassedOver<'a>>,
+    /// The cursor of the last page that was met, if it has one.
+    pub next_page: Option<PassedOver<'a>>,
+    pub made_by_code: Vec<MadeTool<'a>>,
     /// What YAML's aliases have added. One limit covers all the blocks of a source.
     pub aliased: yaml::Weight,
 }
@@ -118,6 +126,8 @@ impl<'a> Reader<'a> {
             parser: Parser::new(arena),
             stand_ins: Vec::new(),
             passed_over: Vec::new(),
+            next_page: None,
+            made_by_code: Vec::new(),
             aliased: yaml::Weight::default(),
         }
     }

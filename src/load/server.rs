@@ -7,10 +7,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
+use super::fragments::{self, SHORTEST_SECRET};
 use super::mask::MASK;
 
-/// Shorter parts of a secret would be found in ordinary words, and tell nothing.
-const SHORTEST_SECRET: usize = 4;
 /// What divides a command line, an address, a header or JSON into the parts that a server may echo alone.
 const DELIMITERS: &str = "=:/\\@?&#,;\"'{}[]()";
 
@@ -155,15 +154,21 @@ impl Transport {
 /// `text` without any spelling of these values, but for what `label` shows anyway.
 pub(crate) fn without_secrets<'v>(text: &str, values: impl IntoIterator<Item = &'v str>, label: &str) -> String {
     let mut is_hidden = vec![false; text.len()];
-    for given in values {
-        for secret in spellings(given) {
-            // The name of a long option, as in "unknown option --port", is no secret.
-            let is_option = secret.strip_prefix("--").is_some_and(|name| name.chars().all(is_in_option));
-            if secret.len() >= SHORTEST_SECRET && !is_option && !label.contains(&secret) {
-                for (start, _) in text.match_indices(&secret) {
-                    is_hidden[start..start + secret.len()].fill(true);
-                }
-            }
+    let mut secrets: Vec<_> = values.into_iter().flat_map(spellings).collect();
+    secrets.retain(|secret| secret.len() >= SHORTEST_SECRET && !is_option(secret) && !label.contains(secret));
+    for secret in &secrets {
+        for (start, _) in text.match_indices(secret) {
+            is_hidden[start..start + secret.len()].fill(true);
+        }
+    }
+    let words = secrets.iter().flat_map(|secret| secret.split_whitespace());
+    for piece in fragments::pieces(text, words.map(without_option)) {
+        // The quotes around a value are no part of it.
+        let from_value = text[piece.clone()].trim_start_matches(['"', '\'']);
+        let value = from_value.trim_end_matches(['"', '\'']);
+        if !label.contains(value) {
+            let start = piece.end - from_value.len();
+            is_hidden[start..start + value.len()].fill(true);
         }
     }
     let mut shown = String::new();
@@ -177,8 +182,15 @@ pub(crate) fn without_secrets<'v>(text: &str, values: impl IntoIterator<Item = &
     shown
 }
 
-fn is_in_option(c: char) -> bool {
-    c.is_ascii_lowercase() || c == '-'
+/// The name of a long option, as in "unknown option --port", is no secret.
+fn is_option(word: &str) -> bool {
+    word.strip_prefix("--").is_some_and(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '-'))
+}
+
+/// `80` for `--port=80`, and nothing for `--port`.
+fn without_option(word: &str) -> &str {
+    let (name, value) = word.split_once('=').unwrap_or((word, ""));
+    if is_option(name) { value } else { word }
 }
 
 /// The ways in which a server may echo a value: whole or in part, decoded or encoded.

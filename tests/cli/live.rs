@@ -51,6 +51,33 @@ fn a_server_that_dies_is_explained_without_its_secrets() {
     assert!(run.code == 2 && run.err.contains("cannot log in with •••") && run.err.contains('3'), "{}", run.err);
 }
 
+#[cfg(unix)]
+#[test]
+fn what_a_server_inherits_is_masked_unless_it_is_known_to_be_harmless() {
+    let scratch = Scratch::new();
+    scratch.write("server.sh", r#"printf 'got %s, %.9s... and %s\n' "$MY_TOKEN" "$GH_PAT" "$LOGNAME" >&2; exit 1"#);
+    let mut command = scratch.command(&["list", "--mcp", "sh server.sh"]);
+    command.envs([("MY_TOKEN", "hunter2"), ("GH_PAT", "ghp_Q7mZp2LxVr9T"), ("LOGNAME", "wilhelmina")]);
+    let err = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(err.contains("got •••, •••... and wilhelmina"), "{err}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_process_that_leaves_its_servers_session_is_ended_too() {
+    let scratch = Scratch::new();
+    let script =
+        "setsid sh -c 'echo $$ >left.pid; exec sleep 60' >/dev/null &\nuntil [ -s left.pid ]; do sleep 0.05; done";
+    scratch.write("server.sh", script);
+    scratch.write(".mcp.json", &json!({"mcpServers": {"a": {"command": "sh", "args": ["server.sh"]}}}).to_string());
+    for input in [[".mcp.json", "--server=all"], ["--mcp", "sh server.sh"]] {
+        scratch.write("left.pid", "");
+        scratch.piped(&["check", input[0], input[1]], "");
+        let process = format!("/proc/{}/stat", scratch.read("left.pid").unwrap().trim().parse::<u32>().unwrap());
+        assert!(!std::path::Path::new(&process).exists(), "{input:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_silent_server_is_ended_at_the_time_limit_and_on_a_signal() {

@@ -85,6 +85,23 @@ fn an_echo_of_any_part_of_what_a_server_was_given_is_masked() {
 }
 
 #[test]
+fn a_secret_is_masked_wherever_it_was_cut_and_ordinary_words_stay() {
+    let env = json!({"KEY": "sk-Q7mZp2LxVr9TbWn4", "MODE": "production", "PASS": "correcthorsebattery", "CN": "密码是天王盖地虎"});
+    let text = json!({"mcpServers": {"a": {"command": "run", "args": ["--token=J8dk3Hs0"], "env": env}}}).to_string();
+    let transport = &servers(load(&text))[0].transport;
+    for (echo, expected) in [
+        ("key sk-Q7mZp2LxV...", "key •••..."),
+        ("key ****bWn4, or xxxxbWn4", "key ****•••, or xxxx•••"),
+        ("sk-Q…p2Lx", "•••…•••"),
+        ("pass corre... or iscorrecthorse", "pass •••... or is•••"),
+        ("是天王盖…", "•••…"),
+        ("ConnectionError: the token J8dk has no section", "ConnectionError: the token ••• has no section"),
+    ] {
+        assert_eq!(transport.masked(echo), expected);
+    }
+}
+
+#[test]
 fn a_list_masks_built_in_tools_and_says_so_when_it_is_loaded() {
     let beside_declarations = json!({"tools": [
         {"functionDeclarations": [{"name": "f"}], "search": {"api_key": "SECRET"}, "mcpServers": [{"url": "SECRET"}]},

@@ -297,6 +297,71 @@ fn a_bare_schema_is_a_tool_only_where_it_stands_alone() {
 }
 
 #[test]
+fn a_page_says_that_more_tools_exist_unless_the_last_one_follows() {
+    let page = |name: &str, cursor: &str| {
+        format!(r#"{{"result": {{"tools": [{{"name": "{name}", "inputSchema": SCHEMA}}], "nextCursor": {cursor}}}}}"#)
+    };
+    let printed = |cursor: &str| format!("meta=None nextCursor={cursor} tools=[Tool(name='a', inputSchema=SCHEMA)]");
+    let first = page("a", r#""2""#);
+    for (text, is_partial) in [
+        (first.clone(), true),
+        (format!("{first}\n{}", page("b", r#""3""#)), true),
+        (json!({"log": first.replace("SCHEMA", SCHEMA)}).to_string(), true),
+        (printed("'2'"), true),
+        (format!("got {first}\ngot {}", page("b", "null")), false),
+        (page("a", r#""""#), false),
+        (printed("None"), false),
+    ] {
+        let notices = load(&text).unwrap().notices().join("\n");
+        assert_eq!(notices.contains("`nextCursor` says that the server has more tools"), is_partial, "{text}");
+    }
+}
+
+#[test]
+fn a_tool_that_code_makes_is_never_passed_over_in_silence() {
+    let beside = |code: &str| load(&format!("A = {{\"name\": \"a\", \"inputSchema\": SCHEMA}}\n{code}\n"));
+    for code in [
+        "@mcp.tool()\ndef b(x: int): pass",
+        "@tool\nasync def b(): pass",
+        "TOOLS.append(make_tool('b'))",
+        "server.tool(\"b\", \"d\", { x: z.string() }, run);",
+        "const B = { name, description, inputSchema };",
+        "const B = { name: 'b', parameters, strict: true };",
+    ] {
+        let error = beside(code).err().unwrap_or_else(|| panic!("{code} loaded"));
+        assert!(matches!(error.kind, LoadErrorKind::MadeByCode) && error.position.unwrap().line == 2, "{error}");
+    }
+    for server in ["@mcp.tool()\ndef b(): pass", "'A server'\nclass B:\n    name: str\n@mcp.tool()\ndef b(): pass"] {
+        assert!(matches!(load(server).err().unwrap().kind, LoadErrorKind::MadeByCode), "{server}");
+    }
+    for code in ["mcp.add_tool(b)", "```python\n@mcp.tool()\ndef b(): pass\n```"] {
+        assert!(matches!(beside(code).unwrap().notices(), [only] if only.contains("may make a tool")), "{code}");
+    }
+    for code in [
+        "@server.call_tool()\nasync def call(name, arguments): pass",
+        "server.tool('a', run)",
+        "# server.tool('b', run), says me@tool.test of the tool(s)",
+        "const { name, inputSchema } = A;",
+        "tools.forEach(({ name, inputSchema }) => show(name));",
+    ] {
+        assert!(beside(code).unwrap().notices().is_empty(), "{code}");
+    }
+}
+
+#[test]
+fn adjacent_strings_are_joined_unless_a_comma_may_be_missing() {
+    for text in [
+        r#"A={"name":"a","description":"b" "c","inputSchema":SCHEMA}"#,
+        "A=Tool(name='a', description='b'  # more\n  \"c\", inputSchema=SCHEMA)",
+        r#"A=Tool(name="a", description=("b" "c"), inputSchema=SCHEMA)"#,
+    ] {
+        assert_eq!(load(text).unwrap().tools()[0].description(), Some("bc"), "{text}");
+    }
+    let in_list = r#"{"name": "a", "inputSchema": {"required": ["b" "c"]}}"#;
+    assert!(signatures(load(in_list)).contains("expected `,`"));
+}
+
+#[test]
 fn a_schema_beside_the_tools_is_mentioned() {
     let prompt = json!(format!(r#"Fix this: {{"name": "b" "parameters": {SCHEMA}}}"#));
     for other in [

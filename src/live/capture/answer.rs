@@ -40,6 +40,12 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Whether clients send such requests in the ordinary course, for a title or a list of models.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_routine(&self) -> bool {
+        matches!(self, Self::NoTools | Self::NotPost)
+    }
+
     pub(super) fn status(&self) -> u16 {
         match self {
             Self::WebPage => 403,

@@ -5,8 +5,6 @@ mod encoding;
 #[cfg(feature = "cli")]
 mod fullest;
 #[cfg(feature = "cli")]
-mod orphans;
-#[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod setup;
@@ -31,6 +29,16 @@ pub(crate) use self::{fullest::Fullest, process::RunningClient};
 use crate::load::{Catalog, MAX_BYTES};
 use crate::text::counted;
 
+/// How long a request's tools are held back for its answer to be written. Only a client that reads nothing needs it.
+const LONGEST_ANSWER: Duration = Duration::from_secs(1);
+
+/// What became of a request. It is queued before the client is answered, so that it comes before the client's next.
+struct Outcome {
+    tools: Result<Captured, Refusal>,
+    /// Closes once the client has its answer.
+    answered: Receiver<()>,
+}
+
 /// A listener that could not be started.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot listen on 127.0.0.1:{port}: {cause}")]
@@ -43,7 +51,7 @@ pub struct CaptureError {
 pub struct Capture {
     server: Arc<Server>,
     port: u16,
-    outcomes: Mutex<Receiver<Result<Captured, Refusal>>>,
+    outcomes: Mutex<Receiver<Outcome>>,
     unfinished: Arc<AtomicUsize>,
     acceptor: Option<JoinHandle<()>>,
 }
@@ -70,7 +78,12 @@ impl Capture {
 
     /// Waits at most `timeout` for one request. Gives its tools as JSON and as a catalog, or why it was turned away.
     pub fn receive(&self, timeout: Duration) -> Option<Result<(String, Catalog), Refusal>> {
-        self.outcomes.lock().ok()?.recv_timeout(timeout).ok()
+        let outcome = self.outcomes.lock().ok()?.recv_timeout(timeout).ok()?;
+        // The program may end as soon as it has the tools. A refusal's answer may wait for the rest of the body.
+        if outcome.tools.is_ok() {
+            let _closed = outcome.answered.recv_timeout(LONGEST_ANSWER);
+        }
+        Some(outcome.tools)
     }
 
     /// Like [`receive`](Self::receive), for a caller that needs no reasons.
@@ -97,7 +110,7 @@ impl Drop for Capture {
 /// Answers requests, each on a thread of its own, as a client may stop in the middle of one.
 #[derive(Clone)]
 struct Handler {
-    outcomes: Sender<Result<Captured, Refusal>>,
+    outcomes: Sender<Outcome>,
     unfinished: Arc<AtomicUsize>,
 }
 
@@ -110,21 +123,19 @@ impl Handler {
         }
     }
 
-    /// Sending fails only where the listener has stopped, and nobody is left to tell.
     fn answer(&self, mut request: Request) {
-        match self.read(&mut request) {
-            // The answer goes first, as the program may end as soon as it has the tools.
-            Ok((text, catalog)) => {
-                let count = counted(catalog.tools().len(), "tool");
-                respond(request, 400, &format!("toolprism captured {count}. Nothing was forwarded."));
-                let _ = self.outcomes.send(Ok((text, catalog)));
+        let tools = self.read(&mut request);
+        let status = tools.as_ref().map_or_else(Refusal::status, |_| 400);
+        let message = match &tools {
+            Ok((_, catalog)) => {
+                format!("toolprism captured {}. Nothing was forwarded.", counted(catalog.tools().len(), "tool"))
             }
-            // The answer goes last, as it waits for the rest of the body.
-            Err(refusal) => {
-                let _ = self.outcomes.send(Err(refusal.clone()));
-                respond(request, refusal.status(), &format!("toolprism captured nothing: {refusal}."));
-            }
-        }
+            Err(refusal) => format!("toolprism captured nothing: {refusal}."),
+        };
+        let (_answering, answered) = mpsc::channel();
+        // This fails only where the listener has stopped, and nobody is left to tell.
+        let _ = self.outcomes.send(Outcome { tools, answered });
+        respond(request, status, &message);
     }
 
     fn read(&self, request: &mut Request) -> Result<Captured, Refusal> {

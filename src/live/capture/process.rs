@@ -4,21 +4,19 @@ use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
-use std::{env, thread};
+use std::thread;
 
 use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
-use super::orphans::Orphans;
 use super::setup::{self, Place};
 use crate::live::group;
-use crate::load::without_secrets;
+use crate::live::{Orphans, inherited};
+use crate::load::{Secret, without_secrets};
 
 /// How much of the client's output is kept, and how much of that is shown: enough for a stack trace and its cause.
 const OUTPUT_BYTES: usize = 8192;
 const OUTPUT_LINES: usize = 20;
-/// A variable with one of these in its name holds a secret.
-const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL", "HEADERS"];
 
 /// The end of what the client has written.
 type Tail = Arc<Mutex<VecDeque<u8>>>;
@@ -77,14 +75,8 @@ impl RunningClient {
     }
 
     fn masked(&self, text: &str) -> String {
-        let mut secrets = self.arguments.clone();
-        for (name, value) in env::vars_os() {
-            let name = name.to_string_lossy().to_ascii_uppercase();
-            if SECRET_NAMES.iter().any(|part| name.contains(part)) {
-                secrets.push(value.to_string_lossy().into_owned());
-            }
-        }
-        without_secrets(text, secrets.iter().map(String::as_str), "")
+        let inherited = inherited::secrets();
+        without_secrets(text, self.arguments.iter().map(String::as_str).chain(inherited.iter().map(Secret::expose)), "")
     }
 }
 
