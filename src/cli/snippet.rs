@@ -60,7 +60,47 @@ fn is_whole_up_to(excerpt: Excerpt<'_>, column: usize) -> bool {
     excerpt.before.chars().count() + 1 == column && !excerpt.before.contains(|c: char| c.is_control() && c != '\t')
 }
 
-/// The bytes to underline: the rest of the line without the punctuation that ends it, and at least one character.
+/// The bytes to underline: one member or value without the punctuation that ends it, and at least one character.
 fn marked_length(from: &str) -> usize {
-    from.trim_end_matches([',', ' ', '{', '[']).len().max(from.ceil_char_boundary(1))
+    first_entry(from).trim_end_matches([',', ' ', '{', '[']).len().max(from.ceil_char_boundary(1))
+}
+
+/// `line` up to the comma or bracket that ends the member or value that it starts with.
+fn first_entry(line: &str) -> &str {
+    let mut depth = 0_usize;
+    let mut quote = None;
+    let mut characters = line.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\\' => {
+                characters.next();
+            }
+            _ if quote == Some(character) => quote = None,
+            _ if quote.is_some() => {}
+            '"' | '\'' => quote = Some(character),
+            '{' | '[' | '(' => depth += 1,
+            ',' | '}' | ']' | ')' if depth == 0 => return &line[..at],
+            '}' | ']' | ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::marked_length;
+
+    #[test]
+    fn only_the_findings_own_member_is_underlined() {
+        for (line, marked) in [
+            (r#""minimum":1,"maximum":100},"#, r#""minimum":1"#),
+            (r#""enum":[1,2]}},"#, r#""enum":[1,2]"#),
+            (r#""pattern": "\",}" }"#, r#""pattern": "\",}""#),
+            (r#""limit": {"#, r#""limit":"#),
+            ("}", "}"),
+        ] {
+            assert_eq!(&line[..marked_length(line)], marked);
+        }
+    }
 }

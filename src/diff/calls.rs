@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::restored;
 use super::{Difference, Outcome};
-use crate::json::{Index, Json, Origin};
+use crate::json::{Index, Json, Keyword, Member, Origin};
 use crate::load::{Definition, Tool};
 use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, Workspace, gaps};
 use crate::rule::Effect;
@@ -20,6 +20,8 @@ use crate::text::counted;
 const LARGEST_SAMPLE: usize = 1 << 20;
 /// The characters of a keyword's value that a message quotes.
 const LONGEST_VALUE: usize = 48;
+/// The keywords that one message quotes.
+const MOST_QUOTED_PARTS: usize = 3;
 
 /// The differences of one pair of tools, placed in the old one.
 pub(super) struct Differences<'t> {
@@ -184,8 +186,17 @@ impl<'m, 'a> Direction<'m, 'a> {
 
 fn subject(gap: &Gap<'_>) -> String {
     match gap.keyword {
-        Some(member) => format!("`{}: {}`", member.key, member.value.brief(LONGEST_VALUE)),
+        // A written `allOf` is merged before the proof. This one only holds what could not be.
+        Some(member) if member.keyword == Keyword::AllOf => {
+            let parts = member.value.items().iter().flat_map(|part| part.members());
+            parts.take(MOST_QUOTED_PARTS).map(quoted).collect::<Vec<_>>().join(" with ")
+        }
+        Some(member) => quoted(&member),
         None if gap.wide.is_false() => "a ban on this value".to_owned(),
         None => "the shape of this value".to_owned(),
     }
+}
+
+fn quoted(member: &Member<'_>) -> String {
+    format!("`{}: {}`", member.key, member.value.brief(LONGEST_VALUE))
 }

@@ -54,6 +54,8 @@ pub struct Comparison {
     /// The places where they differ.
     pub findings: Vec<Difference>,
     /// The targets that refuse the new tool as written, and did not refuse the old.
+    ///
+    /// For a client's request, only the target that it is written for counts.
     pub newly_refused: Vec<String>,
     /// For a tool that a client added to its request for itself, that client. It is no change to the user's tools.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,7 +136,13 @@ pub(crate) fn compare_until(
             }
         };
         comparison.positions = (before, after);
+        // A client maps back the names that it gave.
+        comparison.needs_restore |= comparison.new_name.is_some() && !old_sender.is_client() && !new_sender.is_client();
+        let addressee = after.and_then(|after| new_sender.addressee(&new.tools()[after]));
         for (old, new) in &converters {
+            if addressee.is_some_and(|id| id != new.target().id()) {
+                continue;
+            }
             if is_refused(arena, new, after) && !is_refused(arena, old, before) {
                 comparison.newly_refused.push(new.target().id().to_owned());
             }
@@ -216,7 +224,9 @@ impl Comparison {
 
 /// Compares two tools, whatever their names.
 pub fn compare_tools(old: &Tool, new: &Tool) -> Comparison {
-    compare_in(old, new, Context { targets: &[], cancelled: &AtomicBool::new(false) })
+    let mut comparison = compare_in(old, new, Context { targets: &[], cancelled: &AtomicBool::new(false) });
+    comparison.needs_restore |= comparison.new_name.is_some();
+    comparison
 }
 
 fn compare_in(old: &Tool, new: &Tool, context: Context<'_>) -> Comparison {
@@ -232,8 +242,7 @@ fn compare_in(old: &Tool, new: &Tool, context: Context<'_>) -> Comparison {
     }
     let mut differences = Differences::new(old);
     comparison.verdict = compare_calls(old.definition(), new.definition(), context, &mut differences);
-    comparison.needs_restore =
-        comparison.new_name.is_some() || differences.found.iter().any(|found| found.rule == "needs-restore");
+    comparison.needs_restore = differences.found.iter().any(|found| found.rule == "needs-restore");
     if old.description().is_some_and(|text| !new.description().unwrap_or_default().contains(text.trim())) {
         let message = "The tool's description is not the same".to_owned();
         differences.remark("description-changed", old.definition().name_at, message);

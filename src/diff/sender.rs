@@ -58,6 +58,8 @@ pub(super) struct Sender {
     client: Option<&'static Client>,
     /// The positions of its own tools.
     own: FxHashSet<usize>,
+    /// The target of the first tool that tells.
+    usual_addressee: Option<&'static str>,
 }
 
 impl Sender {
@@ -83,7 +85,7 @@ impl Sender {
                 own.insert(position);
             }
         }
-        Self { client: Some(client), own }
+        Self { client: Some(client), own, usual_addressee: tools.iter().find_map(written_for) }
     }
 
     pub fn is_client(&self) -> bool {
@@ -93,6 +95,12 @@ impl Sender {
     /// The client's title, if the tool at this position is its own.
     pub fn owner(&self, position: usize) -> Option<&'static str> {
         self.client.filter(|_| self.own.contains(&position)).map(|client| client.title.as_str())
+    }
+
+    /// The id of the target that a client wrote this tool for.
+    pub fn addressee(&self, sent: &Tool) -> Option<&'static str> {
+        self.client?;
+        written_for(sent).or(self.usual_addressee)
     }
 
     /// `sent` without the arguments that the client added to `original` for itself, if there are any.
@@ -117,6 +125,28 @@ impl Sender {
 pub(crate) fn only_client_tools(request: &Catalog) -> Option<&'static str> {
     let sender = Sender::of(request, &Catalog::default());
     sender.owner(0).filter(|_| sender.own.len() == request.tools().len())
+}
+
+/// The id of the target whose envelope a tool has. One without a schema may not tell.
+fn written_for(sent: &Tool) -> Option<&'static str> {
+    let definition = sent.definition();
+    let has = |key| definition.entry.get(key).is_some();
+    let is_strict = definition.field("strict").is_some_and(|field| field.value.is_true());
+    if has("input_schema") {
+        Some(if is_strict { "anthropic-strict" } else { "anthropic" })
+    } else if has("toolSpec") {
+        Some("bedrock")
+    } else if has("parametersJsonSchema") {
+        Some("gemini-json")
+    } else if definition.is_protobuf {
+        Some("gemini")
+    } else if is_strict {
+        Some("openai-strict")
+    } else if has("function") {
+        Some("openai")
+    } else {
+        has("parameters").then_some("openai-responses")
+    }
 }
 
 fn has_argument(tool: &Tool, name: &str) -> bool {

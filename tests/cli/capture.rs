@@ -64,7 +64,7 @@ fn capture_keeps_only_the_tools_and_says_what_it_turns_away() {
     let run = listener.finish();
     assert_eq!(run.json(), json!({"tools": [{"name": "real", "input_schema": {}}]}));
     assert_eq!(run.err.matches("turned away: requests from web pages").count(), 2, "{}", run.err);
-    assert!(run.err.contains("turned away: the request holds no tools"), "{}", run.err);
+    assert!(run.err.contains("still listening: a request without tools came"), "{}", run.err);
 }
 
 #[test]
@@ -164,12 +164,27 @@ fn diff_counts_a_clients_own_tools_and_passes() {
     scratch.write("server.json", r#"{"tools": [{"name": "find", "inputSchema": {}}]}"#);
     scratch.write("sent.json", &request(&["Bash", "Edit", "Read", "mcp__srv__find"]).to_string());
     let run = scratch.run("diff server.json sent.json");
-    let expected =
-        "find → mcp__srv__find: exact, needs restore\n\n1 exact\n3 tools of Claude Code's own, not compared\n";
+    let expected = "1 exact\n3 tools of Claude Code's own, not compared\n";
     assert_eq!((run.code, run.out.as_str()), (0, expected));
     let run = scratch.run("diff server.json sent.json --format json");
     assert_eq!(run.names(), ["find"]);
     assert_eq!(run.json()["client_tools"][2], json!({"name": "Read", "client": "Claude Code"}));
+}
+
+#[test]
+fn diff_judges_a_request_by_its_own_provider_and_quotes_what_was_written() {
+    let (scratch, long) = (Scratch::new(), "n".repeat(60));
+    let schema = json!({"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]});
+    let tools = json!([{"name": long, "inputSchema": {}}, {"name": "either", "inputSchema": schema}]);
+    scratch.write("server.json", &json!({"tools": tools}).to_string());
+    let mut sent = request(&[&format!("mcp__srv__{long}"), "mcp__srv__either", &format!("mcp__{}", "x".repeat(130))]);
+    sent["tools"][0].as_object_mut().unwrap().remove("input_schema");
+    scratch.write("sent.json", &sent.to_string());
+    let run = scratch.run("diff server.json sent.json --format json");
+    let tools = &run.json()["tools"];
+    assert_eq!((&tools[0]["needs_restore"], &tools[0]["newly_refused"]), (&json!(false), &json!([])));
+    assert_eq!(tools[2]["newly_refused"], json!(["anthropic"]));
+    assert!(run.out.contains("no longer enforces `oneOf: ") && !run.out.contains("allOf"), "{}", run.out);
 }
 
 #[test]
