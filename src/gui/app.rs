@@ -94,12 +94,14 @@ impl App {
     fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
         let (activity, status) = (self.state.activity(), self.state.status());
         let survey = self.state.survey();
+        let awaited_servers = self.state.awaited_servers();
         let state = &mut self.state;
         let settings = state.remembered.settings();
         let mut scene = Scene::new(&state.workers, &state.choices, survey);
 
         views::top_bar::show(ui, &mut scene, state.document.as_ref(), state.view, settings);
         views::status_bar::show(ui, &mut scene, activity, status);
+        views::failed_servers::awaited(ui, &mut scene, &awaited_servers);
         if let Some(document) = &state.document {
             views::failed_servers::show(ui, &mut scene, &document.catalog);
             views::proxy_offer::show(ui, &mut scene);

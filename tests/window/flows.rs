@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 use toolprism::{Catalog, Converter, ExportOptions, Target};
 
 use crate::{TOUR, Window};
@@ -287,4 +288,44 @@ fn a_finding_in_the_output_schema_is_not_shown_in_the_input_schema() {
     window.click("boolean-schema at outputSchema/data");
     assert!(window.is_selected("~ data: true → {}"));
     assert!(!window.is_selected("\"data\": {}"));
+}
+
+#[test]
+fn a_ticked_client_comes_into_view_everywhere() {
+    let mut window = Window::tour();
+    window.press(Modifiers::COMMAND, Key::Comma);
+    let ticked = ["Portable list", "Claude Code", "LangChain to Gemini"];
+    for title in ticked {
+        // The list scrolls, so the pointer may not reach the box.
+        window.see(title);
+        window.harness.get_by_role_and_label(Role::CheckBox, title).click_accesskit();
+        window.steps(2);
+    }
+    window.press(Modifiers::NONE, Key::Escape);
+    window.see("Sent by LangChain to Gemini");
+    window.click("Claude Code");
+    window.see("Sent by Claude Code");
+    window.click("Portable list");
+    window.see("In the portable list");
+
+    window.click("Overview");
+    for title in ticked {
+        let heading = format!("Sort by {title}");
+        window.see(&heading);
+        assert!(window.node(&heading).rect().right() < crate::SIZE.x / 2.0, "{title}");
+    }
+    window.click("Compare");
+    window.click("As JSON");
+    for title in ticked {
+        window.see(title);
+    }
+}
+
+#[test]
+fn the_shortcuts_show_punctuation_as_it_stands_on_the_key() {
+    let mut window = Window::tour();
+    window.press(Modifiers::NONE, Key::F1);
+    window.see("Next target");
+    assert!(window.labels().iter().any(|label| label.ends_with(']')));
+    assert!(!window.shows("Bracket") && !window.shows("Comma"));
 }

@@ -18,7 +18,8 @@ struct Keyboard {
 
 impl Keyboard {
     fn note(&mut self, modifiers: Modifiers, key: Key) {
-        self.tried.insert(self.window.harness.ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)));
+        let keys = self.window.harness.ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key));
+        self.tried.insert(keys.replace("OpenBracket", "[").replace("CloseBracket", "]").replace("Comma", ","));
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {

@@ -46,6 +46,26 @@ fn the_tools_are_shown_by_server_beside_the_one_that_failed() {
 }
 
 #[test]
+fn a_silent_server_is_named_and_need_not_be_waited_for_and_each_failure_is_listed() {
+    let words = server::command();
+    let entry =
+        |mode| json!({"command": words[0], "args": words[1..], "env": {"SERVER_MODE": mode, "API_KEY": "hunter2"}});
+    let servers = json!({"files": entry("mirror"), "db": entry("die"), "slow": entry("hang")});
+    let mut window = Window::with(&[(".mcp.json", &json!({"mcpServers": servers}).to_string())]);
+    window.click("Start all");
+    window.see("No answer yet from slow");
+    window.click("Stop waiting");
+    window.see("2 servers failed: db, slow");
+    assert!(window.shows("Server db, failed") && window.shows("Server slow, failed"));
+    assert!(window.shows("Server files, 1 tool") && !window.shows("cannot log in"));
+    window.click("db: it ended");
+    window.see("cannot log in with •••");
+    window.click("Go on without them");
+    window.steps(2);
+    assert!(!window.shows("Server db, failed"));
+}
+
+#[test]
 fn nothing_is_exported_until_the_user_goes_on_without_the_failed_server() {
     let mut window = started();
     window.click("Export");

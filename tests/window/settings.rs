@@ -138,7 +138,10 @@ fn unknown_fields_and_values_stay_and_the_rest_is_used() {
     toggle_provider(&mut window, "Ollama");
     close(window);
     let mut expected = settings;
-    expected["shown"] = json!(["anthropic", "ollama", "from-the-future", 7]);
+    expected["shown"] = json!(["ollama", "anthropic", "from-the-future", 7]);
+    expected["target"] = json!("ollama");
+    expected["compared"] = home.stored()["compared"].clone();
+    assert_eq!(expected["compared"][0], "ollama");
     expected["recent"] = json!([home.path("tour.json"), {"pinned": true}, "/gone.json"]);
     assert_eq!(home.stored(), expected);
 }
@@ -206,6 +209,6 @@ fn two_windows_keep_each_others_changes() {
     let mut recent = vec![home.path("first.json"), home.path("second.json")];
     recent.extend(old[..6].iter().map(PathBuf::from));
     assert_eq!(stored["recent"], json!(recent));
-    assert_eq!(stored["shown"], json!(["gemini", "ollama", "vertex"]));
+    assert_eq!(stored["shown"], json!(["ollama", "gemini", "vertex"]));
     assert_eq!(stored["theme"], "light");
 }

@@ -56,5 +56,5 @@ pub fn shortcuts(ui: &mut Ui, height: f32) -> Then {
 
 fn shortcut(ui: &mut Ui, command: Command) {
     ui.label(command.name());
-    ui.quiet(&ui.format_shortcut(&command.shortcut()));
+    ui.quiet(&command.keys(ui));
 }

@@ -19,6 +19,7 @@ pub enum Action {
         text: String,
     },
     ConnectTo(Server),
+    StopWaitingForServers,
     /// Starts these servers of a configuration.
     StartServers(Configuration, Vec<ConfiguredServer>),
     /// Takes the tools that were listed for the whole load.

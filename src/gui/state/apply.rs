@@ -34,6 +34,7 @@ impl State {
             Action::OpenText { name, text } => self.files.open_text(name, text),
             Action::ConnectTo(server) => self.files.connect(server),
             Action::StartServers(configuration, servers) => self.files.start_servers(configuration, servers),
+            Action::StopWaitingForServers => self.files.stop_waiting(),
             Action::GoOnWithoutFailedServers => {
                 if let Some(document) = &mut self.document {
                     document.forget_failed_servers();
@@ -55,9 +56,20 @@ impl State {
             }
             Action::SelectTool(index) => self.select_tool(index),
             Action::SelectTarget(target) => self.choices.select(target),
-            Action::ShowTarget(target) => self.choices.show(&target),
-            Action::SetMembers(members) => self.choices.set_members(&members),
-            Action::HideTarget(target) => self.choices.hide(&target),
+            Action::ShowTarget(target) => {
+                self.compare.add(&target);
+                self.choices.select(target);
+            }
+            Action::HideTarget(target) => {
+                self.compare.targets.retain(|column| column.id() != target.id());
+                self.choices.hide(&target);
+            }
+            Action::SetMembers(members) => {
+                self.choices.set_members(&members);
+                if let Some(list) = &self.choices.portable {
+                    self.compare.renew(list);
+                }
+            }
             Action::Reveal { tool, target, origin } => {
                 self.select_tool(tool);
                 if let Some(target) = target {

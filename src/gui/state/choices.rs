@@ -37,11 +37,11 @@ impl Choices {
         self.shown.iter().any(|shown| shown.id() == target.id())
     }
 
-    /// A target takes the place of one with the same id.
+    /// A target takes the place of one with the same id. A new one comes first, where no view is short of room.
     pub fn show(&mut self, target: &Target) {
         match self.shown.iter_mut().find(|shown| shown.id() == target.id()) {
             Some(shown) => *shown = target.clone(),
-            None => self.shown.push(target.clone()),
+            None => self.shown.insert(0, target.clone()),
         }
     }
 

@@ -118,8 +118,17 @@ impl Command {
         self.entry().shortcut
     }
 
+    /// "Ctrl+]". egui would spell punctuation out.
+    pub fn keys(self, context: &egui::Context) -> String {
+        let shortcut = self.shortcut();
+        let keys = context.format_shortcut(&shortcut);
+        let key = shortcut.logical_key;
+        // The fonts lack the symbols of the arrow keys.
+        if key.symbol_or_name().is_ascii() { keys.replace(key.name(), key.symbol_or_name()) } else { keys }
+    }
+
     /// "Open (Ctrl+O)".
     pub fn hint(self, context: &egui::Context) -> String {
-        format!("{} ({})", self.name(), context.format_shortcut(&self.shortcut()))
+        format!("{} ({})", self.name(), self.keys(context))
     }
 }

@@ -29,7 +29,7 @@ fn compare_all(input: ComparedInput, progress: &Progress) -> Result<Compared, St
 }
 
 pub struct Compare {
-    /// The columns.
+    /// The columns that were chosen. The current target has one besides.
     pub targets: Vec<Target>,
     /// What a client or proxy really sent.
     pub request: Option<Shared<Catalog>>,
@@ -62,6 +62,18 @@ impl Compare {
         }
     }
 
+    /// Gives `target` the first column, unless it has one.
+    pub fn add(&mut self, target: &Target) {
+        put_first(&mut self.targets, target);
+    }
+
+    /// Puts `target` in the place of a column with the same id.
+    pub fn renew(&mut self, target: &Target) {
+        if let Some(column) = self.targets.iter_mut().find(|column| column.id() == target.id()) {
+            *column = target.clone();
+        }
+    }
+
     /// The sheet to show, which may be a step behind.
     pub fn refresh(&mut self, workers: &Workers, document: &Document, choices: &Choices) -> Option<Shared<Sheet>> {
         let catalog = document.catalog.clone();
@@ -72,10 +84,12 @@ impl Compare {
             }
             None => self.compared = Derived::default(),
         }
+        let mut targets = self.targets.clone();
+        put_first(&mut targets, &choices.target);
         let input = SheetInput {
             catalog,
             index: document.selected,
-            targets: self.targets.clone(),
+            targets,
             options: choices.options.clone(),
             compared: self.compared(),
         };
@@ -90,5 +104,11 @@ impl Compare {
     pub fn pause(&mut self) {
         self.compared.pause();
         self.sheet.pause();
+    }
+}
+
+fn put_first(columns: &mut Vec<Target>, target: &Target) {
+    if columns.iter().all(|column| column.id() != target.id()) {
+        columns.insert(0, target.clone());
     }
 }

@@ -113,6 +113,7 @@ impl Connect {
                     self.most_tools = self.most_tools.max(Some(count));
                     self.problem = None;
                 }
+                Heard::Refused(refusal) if refusal.is_routine() && self.most_tools.is_some() => {}
                 Heard::Refused(refusal) => self.problem = Some(format!("A request was turned away: {refusal}.")),
             }
         }

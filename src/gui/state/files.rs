@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::action::Action;
+use super::awaited::{Awaited, Waiting};
 use super::dialog::{Dialog, Question, TypedPath};
 use super::document::Document;
 use super::jobs::{Progress, Stopped, Task, Workers};
@@ -15,7 +17,7 @@ use super::purpose::{Consent, Purpose};
 use super::writing::{Destination, Saved, Writing};
 use crate::gui::mark::Mark;
 use crate::interrupt::Interrupt;
-use crate::live::{DEFAULT_TIMEOUT, list_servers, list_tools};
+use crate::live::{DEFAULT_TIMEOUT, Orphans, list_servers_watched, list_tools};
 use crate::text::counted;
 use crate::{Configuration, ConfiguredServer, Content, LoadError, Server, Targets};
 
@@ -40,6 +42,8 @@ pub struct Files {
     reading: Slot,
     /// What the status bar calls that read.
     activity: String,
+    /// The servers that it asks, if it asks any.
+    waiting: Option<Waiting>,
     picking: Slot,
     /// Never cancelled, so that no set of files is left half saved.
     writing: Vec<Slot>,
@@ -54,6 +58,7 @@ impl Files {
             native_dialogs,
             reading: None,
             activity: String::new(),
+            waiting: None,
             picking: None,
             writing: Vec::new(),
             wanted_save: None,
@@ -88,6 +93,7 @@ impl Files {
     ) {
         self.reading = Some(self.workers.spawn(|progress| Ok(vec![job(progress)?])));
         self.activity = activity.to_owned();
+        self.waiting = None;
     }
 
     pub fn open(&mut self, paths: Vec<PathBuf>) {
@@ -113,6 +119,7 @@ impl Files {
     pub fn connect(&mut self, server: Server) {
         self.start_reading(&format!("Asking {} for its tools", server.name), move |progress| {
             let _guard = Interrupt::guard(&progress.cancelled);
+            let _orphans = Orphans::adopt();
             progress.check()?;
             Ok(match list_tools(&server, DEFAULT_TIMEOUT, &progress.cancelled) {
                 Ok(catalog) => Action::Read(Box::new(Loaded::unwatched(catalog)), Use::Open),
@@ -127,9 +134,13 @@ impl Files {
             [only] => format!("Asking {} for its tools", only.name),
             several => format!("Asking {} for their tools", counted(several.len(), "server")),
         };
+        let awaited = Arc::new(Awaited::new(&servers));
+        let waiting = Waiting(awaited.clone());
         self.start_reading(&activity, move |progress| {
-            let _guard = Interrupt::guard(&progress.cancelled);
-            let catalog = list_servers(&servers, DEFAULT_TIMEOUT, &progress.cancelled).started_from(&configuration);
+            let _guard = Interrupt::guard(&awaited.given_up);
+            let _orphans = Orphans::adopt();
+            let catalog = list_servers_watched(&servers, DEFAULT_TIMEOUT, &awaited.given_up, |one| awaited.remove(one));
+            let catalog = catalog.started_from(&configuration);
             progress.check()?;
             if catalog.tools().is_empty() {
                 let failures =
@@ -139,6 +150,20 @@ impl Files {
             }
             Ok(Action::Read(Box::new(Loaded::unwatched(catalog)), Use::Open))
         });
+        self.waiting = Some(waiting);
+    }
+
+    /// The servers that have not answered, once that has taken a noticeable time.
+    pub fn awaited_servers(&self) -> Vec<String> {
+        match &self.waiting {
+            Some(Waiting(awaited)) if self.activity().is_some() => awaited.names(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Ends the servers that have not answered, so that the tools of the others are shown.
+    pub fn stop_waiting(&mut self) {
+        self.waiting = None;
     }
 
     fn add_profile(&mut self, path: PathBuf, mut known: Targets) {
@@ -161,6 +186,7 @@ impl Files {
 
     pub fn cancel_reading(&mut self) {
         self.reading = None;
+        self.waiting = None;
     }
 
     /// Shows the system's dialog, or gives the one that asks for a typed path.

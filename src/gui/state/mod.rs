@@ -2,6 +2,7 @@
 
 pub mod action;
 mod apply;
+mod awaited;
 pub mod choices;
 pub mod command;
 pub mod compare;
@@ -186,6 +187,11 @@ impl State {
         }
         let count = self.document.as_ref()?.catalog.tools().len();
         Some(format!("Converting {} of {}", grouped(task.done().min(count)), counted(count, "tool")))
+    }
+
+    /// The servers that keep the others' tools waiting.
+    pub fn awaited_servers(&self) -> Vec<String> {
+        self.files.awaited_servers()
     }
 
     pub fn status(&self) -> Option<Status> {

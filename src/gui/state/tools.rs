@@ -53,6 +53,7 @@ pub struct Filter {
 struct Query {
     filter: Filter,
     generation: Generation,
+    failed_servers: usize,
     survey: Option<Shared<Survey>>,
     /// Marks are judged on this target, or else on every target.
     target: Option<Target>,
@@ -112,9 +113,11 @@ impl Query {
     }
 }
 
-/// One row of the list beside Inspect and Compare. Both kinds hold a position in the catalog.
+/// One row of the list beside Inspect and Compare. Tools go by their position in the catalog.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Row {
+    /// A position among the catalog's failed servers.
+    FailedServer(usize),
     /// The heading over a run of one server's tools.
     Server {
         first: usize,
@@ -128,7 +131,7 @@ fn rows(catalog: &Catalog, visible: &[usize]) -> Vec<Row> {
         return visible.iter().copied().map(Row::Tool).collect();
     }
     let server = |index: &usize| catalog.tools()[*index].server_name();
-    let mut rows = Vec::new();
+    let mut rows: Vec<_> = (0..catalog.failed_servers().len()).map(Row::FailedServer).collect();
     for run in visible.chunk_by(|one, next| server(one) == server(next)) {
         rows.push(Row::Server { first: run[0], count: run.len() });
         rows.extend(run.iter().copied().map(Row::Tool));
@@ -153,8 +156,13 @@ pub struct ToolList {
 impl ToolList {
     /// Marks are judged on `target`, or else on every target.
     pub fn refresh(&mut self, document: &Document, survey: Option<Shared<Survey>>, target: Option<&Target>) {
-        let query =
-            Query { filter: self.filter.clone(), generation: document.generation, survey, target: target.cloned() };
+        let query = Query {
+            filter: self.filter.clone(),
+            generation: document.generation,
+            failed_servers: document.catalog.failed_servers().len(),
+            survey,
+            target: target.cloned(),
+        };
         if self.query.as_ref() != Some(&query) {
             self.visible = query.visible(&document.catalog).into();
             self.rows = rows(&document.catalog, &self.visible);

@@ -18,7 +18,7 @@ use crate::gui::widgets::text::plain;
 use crate::gui::widgets::theme::{self, LIST_ROW, RADIUS, colors};
 use crate::report::{Cell, wording};
 use crate::text::{counted, grouped};
-use crate::{Target, ToolKind};
+use crate::{FailedServer, Target, ToolKind};
 
 const LEAST_WIDTH: f32 = 130.0;
 
@@ -106,6 +106,7 @@ fn list(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, tools: &mut Too
         list.reveal = list.cursor;
     }
     let events = list.show(ui, |ui, position, response| match tools.rows[position] {
+        Row::FailedServer(index) => failed_server(ui, response, &document.catalog.failed_servers()[index]),
         Row::Server { first, count } => heading(ui, response, document.catalog.tools()[first].server_name(), count),
         Row::Tool(index) => {
             let cell = scene.survey.as_ref().and_then(|survey| survey.cell(index, &scene.choices.target));
@@ -115,6 +116,8 @@ fn list(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, tools: &mut Too
     let Some(position) = events.picked else { return };
     let index = match tools.rows[position] {
         Row::Tool(index) => index,
+        Row::FailedServer(_) if events.clicked => return,
+        Row::FailedServer(_) => tools.visible[0],
         // The Up key passes over a heading.
         Row::Server { first, .. } if !events.clicked && cursor == Some(position + 1) => {
             tools.reveal = true;
@@ -126,6 +129,15 @@ fn list(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, tools: &mut Too
         }
     };
     scene.ask(Action::SelectTool(index));
+}
+
+fn failed_server(ui: &Ui, response: &Response, failed: &FailedServer) -> String {
+    let color = colors(ui).mark(Mark::Bad);
+    let rect = response.rect.shrink2(vec2(14.0, 0.0));
+    let note_place = paint::aligned(ui, rect, Align2::RIGHT_CENTER, plain("failed", theme::small(), color));
+    paint::line(ui, rect.with_max_x(note_place.left() - 3.0), plain(&failed.server, theme::caption(), color));
+    response.clone().on_hover_text(&failed.cause);
+    format!("Server {}, failed", failed.server)
 }
 
 fn heading(ui: &Ui, response: &Response, server: &str, count: usize) -> String {

@@ -106,7 +106,7 @@ fn menu(ui: &mut Ui, scene: &mut Scene<'_>, has_tools: bool, settings: &Settings
 }
 
 fn item(ui: &mut Ui, scene: &mut Scene<'_>, command: Command, is_enabled: bool) {
-    let button = Button::new(command.label()).shortcut_text(ui.format_shortcut(&command.shortcut()));
+    let button = Button::new(command.label()).shortcut_text(command.keys(ui));
     if ui.add_enabled(is_enabled, button).clicked() {
         scene.ask(command);
     }

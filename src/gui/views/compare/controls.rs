@@ -1,7 +1,7 @@
 //! Above the columns: how they are shown, and which there are.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{PopupCloseBehavior, ScrollArea, Ui};
+use egui::{Checkbox, PopupCloseBehavior, ScrollArea, Ui};
 
 use crate::Target;
 use crate::gui::state::action::Action;
@@ -48,7 +48,10 @@ fn target_menu(ui: &mut Ui, scene: &mut Scene<'_>, columns: &mut Vec<Target>) {
     let only_here: Vec<_> = columns.iter().filter(|target| !shown.contains(target)).cloned().collect();
     ScrollArea::vertical().show(ui, |ui| {
         for target in shown.iter().chain(&only_here) {
-            if ui.checkbox(&mut columns.contains(target), target.title()).changed() {
+            if *target == scene.choices.target {
+                let current = ui.add_enabled(false, Checkbox::new(&mut true, target.title()));
+                current.on_disabled_hover_text("The current target always has a column");
+            } else if ui.checkbox(&mut columns.contains(target), target.title()).changed() {
                 toggle(columns, target);
             }
         }

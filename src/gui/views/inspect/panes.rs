@@ -3,6 +3,7 @@
 use egui::{CentralPanel, Frame, Panel, RichText, Ui};
 
 use super::{changes, editor, ways_out};
+use crate::Target;
 use crate::gui::mark::Mark;
 use crate::gui::state::command::Command;
 use crate::gui::state::document::Document;
@@ -77,9 +78,19 @@ fn input(ui: &mut Ui, scene: &mut Scene<'_>, document: &mut Document, inspection
     }
 }
 
+fn output_title(target: &Target) -> String {
+    if !target.members().is_empty() {
+        "In the portable list".to_owned()
+    } else if target.is_route() {
+        format!("Sent by {}", target.title())
+    } else {
+        format!("Sent to {}", target.title())
+    }
+}
+
 fn output(ui: &mut Ui, scene: &mut Scene<'_>, inspection: &Inspection, selection: &mut Selection) {
     let whole = if ui.available_width() < NARROW_PANE { "All" } else { "Whole declaration" };
-    ui.pane_header(&format!("Sent to {}", inspection.conversion.target().title()), |ui| {
+    ui.pane_header(&output_title(inspection.conversion.target()), |ui| {
         run_on_click(scene, ui.quiet_button("Copy", false), Command::CopyDeclaration);
         if ui.quiet_button(whole, selection.whole_declaration).accessible_name("Whole declaration").clicked() {
             selection.toggle_whole_declaration(inspection);
