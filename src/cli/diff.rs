@@ -119,9 +119,10 @@ impl<'c> Documents<'c> {
 fn write_comparisons(comparisons: &[Comparison], documents: Documents<'_>, out: &mut dyn Write) -> io::Result<()> {
     use diff::Outcome::*;
     for comparison in comparisons {
-        if comparison.verdict != Exact || comparison.needs_restore || !comparison.newly_refused.is_empty() {
-            let file = documents.tools(comparison).next().map_or("", |tool| tool.source().name());
-            write_comparison(comparison, file, out)?;
+        let has_news =
+            comparison.needs_restore || !comparison.findings.is_empty() || !comparison.newly_refused.is_empty();
+        if comparison.verdict != Exact || has_news {
+            write_comparison(comparison, documents, out)?;
         }
     }
     let mut totals = Vec::new();
@@ -134,8 +135,8 @@ fn write_comparisons(comparisons: &[Comparison], documents: Documents<'_>, out: 
     writeln!(out, "{}", totals.join(", "))
 }
 
-/// `file` is the one that the findings' lines are in.
-fn write_comparison(comparison: &Comparison, file: &str, out: &mut dyn Write) -> io::Result<()> {
+fn write_comparison(comparison: &Comparison, documents: Documents<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let file = |side: usize| documents.tools(comparison).nth(side).map_or("", |tool| tool.source().name());
     let names = match &comparison.new_name {
         Some(new_name) => format!("{} → {new_name}", comparison.name),
         None => comparison.name.clone(),
@@ -144,7 +145,11 @@ fn write_comparison(comparison: &Comparison, file: &str, out: &mut dyn Write) ->
     let restore = if comparison.needs_restore { ", needs restore" } else { "" };
     writeln!(out, "{}: {verdict}{restore}", paint(style::BOLD, names))?;
     for finding in &comparison.findings {
-        let place = paint(style::QUIET, format!("({file}:{} {})", finding.line, finding.pointer));
+        let place = match finding.new_line {
+            Some(line) => format!("({}:{line})", file(1)),
+            None => format!("({}:{})", file(0), finding.line),
+        };
+        let place = paint(style::QUIET, place);
         writeln!(out, "  {} {place}", printable(&finding.message))?;
         if let Some(call) = &finding.witness {
             writeln!(out, "    witness: {}", printable(&clipped(&call.to_string(), LONGEST_NOTE)))?;

@@ -6,9 +6,11 @@ use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::account::{Account, Shown, accounts, subject};
+use super::edits::{EditKind, edits};
 use super::restored;
 use super::{Difference, Outcome};
-use crate::json::{Index, Json, Keyword, Member, Origin};
+use crate::json::{Index, Json, Origin};
 use crate::load::{Definition, Tool};
 use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, Workspace, gaps};
 use crate::rule::Effect;
@@ -18,22 +20,19 @@ use crate::text::counted;
 
 /// A call of this size still confirms a verdict, though it is too long to show.
 const LARGEST_SAMPLE: usize = 1 << 20;
-/// The characters of a keyword's value that a message quotes.
-const LONGEST_VALUE: usize = 48;
-/// The keywords that one message quotes.
-const MOST_QUOTED_PARTS: usize = 3;
 
 /// The differences of one pair of tools, placed in the old one.
 pub(super) struct Differences<'t> {
     tool: &'t Tool,
+    new: &'t Tool,
     index: Option<Index<'t>>,
     said: FxHashSet<(String, String)>,
     pub found: Vec<Difference>,
 }
 
 impl<'t> Differences<'t> {
-    pub fn new(tool: &'t Tool) -> Self {
-        Self { tool, index: None, said: FxHashSet::default(), found: Vec::new() }
+    pub fn new(tool: &'t Tool, new: &'t Tool) -> Self {
+        Self { tool, new, index: None, said: FxHashSet::default(), found: Vec::new() }
     }
 
     /// One that changes no call.
@@ -49,7 +48,34 @@ impl<'t> Differences<'t> {
         if self.said.insert((pointer.clone(), message.clone())) {
             let position = self.tool.position(at);
             let (line, column) = (position.line, position.column);
-            self.found.push(Difference { rule, pointer, line, column, effect, message, witness, origin: at.input() });
+            let (argument, new_line, origin) = (None, None, at.input());
+            self.found.push(Difference {
+                rule,
+                argument,
+                pointer,
+                line,
+                column,
+                new_line,
+                effect,
+                message,
+                witness,
+                origin,
+            });
+        }
+    }
+
+    fn add_account(&mut self, account: Account) {
+        let rule = match (account.effect, account.kind) {
+            (Effect::None, EditKind::Hint) => "hint-changed",
+            (Effect::None, _) => "argument-changed",
+            (Effect::Looser, _) => "accepts-more",
+            _ => "accepts-less",
+        };
+        let count = self.found.len();
+        self.add(rule, account.at, Some(account.effect), account.sentence(), account.witness);
+        if let Some(added) = self.found.get_mut(count) {
+            added.new_line = account.new_at.map(|at| self.new.position(at).line);
+            added.argument = Some(account.path).filter(|path| !path.is_empty());
         }
     }
 }
@@ -103,7 +129,13 @@ pub(super) fn compare_calls(
     // Both proofs come first, as the search for witnesses may use up the budget.
     let lost = Direction::new(&before, &after, Effect::Tighter);
     let gained = Direction::new(&after, &before, Effect::Looser);
-    match (lost.settle(differences), gained.settle(differences)) {
+    let edits = edits(&before, &after);
+    let mut shown = Vec::new();
+    let answers = (lost.settle(&mut shown, differences), gained.settle(&mut shown, differences));
+    for account in accounts(edits, &shown) {
+        differences.add_account(account);
+    }
+    match answers {
         (Answer::Witnessed, Answer::Witnessed) => Outcome::Drifted,
         (Answer::Witnessed, Answer::Disproved) => Outcome::Tighter,
         (Answer::Disproved, Answer::Witnessed) => Outcome::Looser,
@@ -143,7 +175,8 @@ impl<'m, 'a> Direction<'m, 'a> {
         Self { narrow, wide, effect, gaps: gaps(narrow, wide) }
     }
 
-    fn settle(&self, differences: &mut Differences<'_>) -> Answer {
+    /// Adds the gaps that a call confirms to `shown`, or else says that it cannot tell.
+    fn settle<'g>(&'g self, shown: &mut Vec<Shown<'g, 'a>>, differences: &mut Differences<'_>) -> Answer {
         if self.gaps.is_empty() {
             return Answer::Disproved;
         }
@@ -154,9 +187,8 @@ impl<'m, 'a> Direction<'m, 'a> {
         for gap in self.gaps.iter().take_while(|_| budget.steps_left() > reserve) {
             let Some(call) = gap.witness(self.narrow, self.wide) else { continue };
             answer = Answer::Witnessed;
-            let (rule, message) = self.confirmed(gap);
-            let shown = call.size_within(LARGEST_WITNESS).map(|_| call.to_value());
-            differences.add(rule, self.place(gap), Some(self.effect), message, shown);
+            let witness = call.size_within(LARGEST_WITNESS).map(|_| call.to_value());
+            shown.push(Shown { gap, effect: self.effect, at: self.place(gap), witness });
         }
         if let Answer::Unknown = answer {
             let side = if self.effect == Effect::Tighter { "old" } else { "new" };
@@ -172,31 +204,4 @@ impl<'m, 'a> Direction<'m, 'a> {
     fn place(&self, gap: &Gap<'a>) -> Origin {
         if self.effect == Effect::Tighter { gap.narrow.at } else { gap.keyword.map_or(gap.wide.at, |member| member.at) }
     }
-
-    fn confirmed(&self, gap: &Gap<'a>) -> (&'static str, String) {
-        match (self.effect, gap.keyword) {
-            (Effect::Tighter, None) => ("accepts-less", "Some values that were valid here are now refused".to_owned()),
-            (Effect::Tighter, Some(_)) => {
-                ("accepts-less", format!("The new tool refuses valid calls through {}", subject(gap)))
-            }
-            _ => ("accepts-more", format!("The new tool no longer enforces {}", subject(gap))),
-        }
-    }
-}
-
-fn subject(gap: &Gap<'_>) -> String {
-    match gap.keyword {
-        // A written `allOf` is merged before the proof. This one only holds what could not be.
-        Some(member) if member.keyword == Keyword::AllOf => {
-            let parts = member.value.items().iter().flat_map(|part| part.members());
-            parts.take(MOST_QUOTED_PARTS).map(quoted).collect::<Vec<_>>().join(" with ")
-        }
-        Some(member) => quoted(&member),
-        None if gap.wide.is_false() => "a ban on this value".to_owned(),
-        None => "the shape of this value".to_owned(),
-    }
-}
-
-fn quoted(member: &Member<'_>) -> String {
-    format!("`{}: {}`", member.key, member.value.brief(LONGEST_VALUE))
 }

@@ -13,7 +13,7 @@ use super::pairing::pair;
 use super::sender::Sender;
 use crate::convert::Converter;
 use crate::json::Origin;
-use crate::load::{Catalog, Tool, ToolKind};
+use crate::load::{Catalog, Definition, Tool, ToolKind};
 use crate::rule::Effect;
 use crate::target::{AsIs, Target};
 
@@ -51,7 +51,7 @@ pub struct Comparison {
     pub verdict: Outcome,
     /// Whether the verdict holds only once names are mapped back and filler nulls removed.
     pub needs_restore: bool,
-    /// The places where they differ.
+    /// The places where they differ, the gravest first.
     pub findings: Vec<Difference>,
     /// The targets that refuse the new tool as written, and did not refuse the old.
     ///
@@ -69,14 +69,21 @@ pub struct Comparison {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// `accepts-more`, `accepts-less`, `cannot-tell`, `needs-restore` or `description-changed`.
+    /// `accepts-more`, `accepts-less` (also where it does both), `cannot-tell`, `needs-restore`, or for what changes no
+    /// call `argument-changed`, `hint-changed`, `description-changed` or `output-changed`.
     pub rule: &'static str,
+    /// The argument's path, as in `owner.teams[].lead`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument: Option<String>,
     /// The place in the old tool's schema.
     pub pointer: String,
     /// Its line in the old document.
     pub line: usize,
     /// Its column in the old document.
     pub column: usize,
+    /// For an argument that was added, its line in the new document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_line: Option<usize>,
     /// What it does; `None` where that is unknown.
     #[serde(serialize_with = "effect_or_unknown")]
     pub effect: Option<Effect>,
@@ -240,14 +247,30 @@ fn compare_in(old: &Tool, new: &Tool, context: Context<'_>) -> Comparison {
         }
         return comparison;
     }
-    let mut differences = Differences::new(old);
+    let mut differences = Differences::new(old, new);
     comparison.verdict = compare_calls(old.definition(), new.definition(), context, &mut differences);
     comparison.needs_restore = differences.found.iter().any(|found| found.rule == "needs-restore");
     if old.description().is_some_and(|text| !new.description().unwrap_or_default().contains(text.trim())) {
-        let message = "The tool's description is not the same".to_owned();
+        let has_one = new.description().is_some_and(|text| !text.is_empty());
+        let message =
+            if has_one { "The tool has another description" } else { "The tool lost its description" }.to_owned();
         differences.remark("description-changed", old.definition().name_at, message);
     }
+    // No provider's request holds one.
+    if old.is_mcp() && new.is_mcp() {
+        compare_outputs(old.definition(), new.definition(), &mut differences);
+    }
     comparison.findings = differences.found;
-    comparison.findings.sort_by_key(|finding| (finding.line, finding.column));
+    comparison.findings.sort_by_key(|finding| (finding.effect == Some(Effect::None), finding.effect.is_none()));
     comparison
+}
+
+fn compare_outputs(old: &Definition<'_>, new: &Definition<'_>, differences: &mut Differences<'_>) {
+    let (at, what) = match (old.field("outputSchema"), new.field("outputSchema")) {
+        (Some(before), Some(after)) if !before.value.equals(after.value) => (before.at, "changed"),
+        (Some(before), None) => (before.at, "removed"),
+        (None, Some(_)) => (old.name_at, "added"),
+        _ => return,
+    };
+    differences.remark("output-changed", at, format!("`outputSchema` {what}"));
 }

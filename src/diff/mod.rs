@@ -1,9 +1,11 @@
 //! Two documents compared by meaning.
 
+mod account;
 #[cfg(feature = "gui")]
 mod arguments;
 mod calls;
 mod compare;
+mod edits;
 #[cfg(feature = "gui")]
 mod links;
 #[cfg(feature = "gui")]

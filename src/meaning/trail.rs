@@ -102,7 +102,7 @@ impl<'m, 'a> Trails<'m, 'a> {
             (PatternProperties, Some(Step::Key(text))) => {
                 Some(Hop::Key(self.meaning.work.arena.alloc_str(&pattern::example(text, 0).unwrap_or_default())))
             }
-            (AdditionalProperties | UnevaluatedProperties, _) => Some(Hop::Key("key")),
+            (AdditionalProperties | UnevaluatedProperties, _) => Some(Hop::OtherKey),
             (PrefixItems, Some(Step::Item(position))) => Some(Hop::Item(position)),
             (Items | UnevaluatedItems | Contains, _) => {
                 Some(Hop::Item(self.stops[turn.parent].schema.list(PrefixItems).len()))

@@ -15,6 +15,8 @@ const MOST_TRIES: usize = 600;
 #[derive(Clone, Copy)]
 pub(crate) enum Hop<'a> {
     Key(&'a str),
+    /// One that no `properties` lists.
+    OtherKey,
     Item(usize),
 }
 
@@ -52,7 +54,7 @@ impl<'a> Meaning<'a> {
     /// A plain value that is valid once the hop's part is in place.
     fn container(&self, Frame { schema, hop }: Frame<'a>) -> Option<Json<'a>> {
         match hop {
-            Hop::Key(_) => self.sample_as(schema, Types::OBJECT, 0),
+            Hop::Key(_) | Hop::OtherKey => self.sample_as(schema, Types::OBJECT, 0),
             Hop::Item(position) => {
                 let arrays =
                     *self.alternatives(schema)?.iter().find(|one| Types::possible(**one).meets(Types::ARRAY))?;
@@ -64,6 +66,7 @@ impl<'a> Meaning<'a> {
     fn with_part(&self, container: Json<'a>, hop: Hop<'a>, part: Json<'a>) -> Json<'a> {
         match hop {
             Hop::Key(key) => self.with_key(container, key, Some(part)),
+            Hop::OtherKey => self.with_key(container, "key", Some(part)),
             Hop::Item(position) => {
                 let mut items = container.items().to_vec();
                 if let Some(slot) = items.get_mut(position) {

@@ -184,7 +184,7 @@ fn diff_judges_a_request_by_its_own_provider_and_quotes_what_was_written() {
     let tools = &run.json()["tools"];
     assert_eq!((&tools[0]["needs_restore"], &tools[0]["newly_refused"]), (&json!(false), &json!([])));
     assert_eq!(tools[2]["newly_refused"], json!(["anthropic"]));
-    assert!(run.out.contains("no longer enforces `oneOf: ") && !run.out.contains("allOf"), "{}", run.out);
+    assert!(run.out.contains("no longer keeps to `oneOf: ") && !run.out.contains("allOf"), "{}", run.out);
 }
 
 #[test]

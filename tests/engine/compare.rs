@@ -117,3 +117,53 @@ fn closing_an_object_is_ignored_also_where_its_only_property_was_forbidden() {
     let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
     assert_eq!((conversion.verdict(), comparison.verdict), (Verdict::Exact, Outcome::Exact));
 }
+
+fn sentences(old: serde_json::Value, new: serde_json::Value) -> Vec<String> {
+    let (old, new) = (crate::catalog(&old), crate::catalog(&new));
+    let comparison = toolprism::diff::compare_tools(&old.tools()[0], &new.tools()[0]);
+    comparison.findings.into_iter().map(|finding| finding.message).collect()
+}
+
+#[test]
+fn each_argument_gets_one_sentence_and_the_gravest_comes_first() {
+    let tool = |properties, required| json!({"name": "t", "inputSchema": {"type": "object", "properties": properties, "required": required}});
+    let team = |lead| json!({"type": "array", "items": {"type": "object", "properties": {"lead": lead}}});
+    let old = json!({
+        "limit": {"type": "integer", "maximum": 5, "default": 1}, "mode": {"enum": ["a", "b"]}, "note": {"type": "string"},
+        "teams": team(json!({"type": "string"})), "gone": {"type": "string"},
+        "owner": {"type": "object", "properties": {"id": {"type": "string"}}},
+    });
+    let new = json!({
+        "limit": {"type": "integer", "maximum": 9, "default": 2}, "mode": {"enum": ["a"]}, "note": {"type": ["string", "null"]},
+        "teams": team(json!({"type": "integer"})), "extra": {"type": "string"}, "owner": {},
+    });
+    assert_eq!(
+        sentences(tool(old, json!([])), tool(new, json!(["note"]))),
+        [
+            "Argument `owner` lost its shape",
+            "Argument `gone` removed",
+            "Argument `teams[].lead` changed type from `string` to `integer`",
+            "Argument `note` is now required; now also takes null",
+            "Argument `extra` added",
+            "Argument `limit` changed `maximum` from 5 to 9; changed `default` from 1 to 2",
+            "Argument `mode` no longer takes \"b\"",
+        ]
+    );
+}
+
+#[test]
+fn what_the_model_reads_is_shown_though_the_same_calls_fit() {
+    let described = json!({"type": "string", "description": "Absolute path", "format": "uri", "default": "a"});
+    let tool = |description: Option<&str>, path, output| json!({"name": "t", "description": description, "inputSchema": {"type": "object", "properties": {"p": path}}, "outputSchema": output});
+    assert_eq!(
+        sentences(
+            tool(Some("Read."), described, json!({"type": "object"})),
+            tool(None, json!({"type": "string"}), json!({"type": "array"}))
+        ),
+        [
+            "Argument `p` lost its description; lost `default: \"a\"`; lost `format: \"uri\"`",
+            "The tool lost its description",
+            "`outputSchema` changed",
+        ]
+    );
+}

@@ -141,7 +141,7 @@ impl<'a> Proof<'_, 'a> {
         };
         let our_rest = narrow.keyword(AdditionalProperties).unwrap_or(Kind::Bool(true).made(narrow.at));
         if !their_rest.is_false() {
-            pass &= self.holds_inside(narrow, Hop::Key("key"), our_rest, their_rest);
+            pass &= self.holds_inside(narrow, Hop::OtherKey, our_rest, their_rest);
         } else if !our_rest.is_false() {
             rest_passes &= our_rest.is_unconstrained() && self.is_closing_ignored(case, wide, &listed);
         }

@@ -64,7 +64,7 @@ fn differences(ui: &mut Ui, own: &Comparison) {
     }
     for finding in own.findings.iter().take(MOST_SHOWN_DIFFERENCES) {
         let mark = finding.effect.map_or(Mark::Unknown, Mark::from);
-        ui.marked(mark, &printable(&format!("{} at `{}/`", finding.message, finding.pointer)));
+        ui.marked(mark, &printable(&format!("{} (line {})", finding.message, finding.line)));
         if let Some(call) = &finding.witness {
             json_box(ui, &call.to_string());
         }
