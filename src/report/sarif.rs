@@ -2,24 +2,31 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::matrix::FindingKind;
 use super::{Remark, Report};
-use crate::load::{FailedServer, Position, Tool};
+use crate::load::{Position, Tool};
 use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
-use crate::text::printable;
+use crate::text::{grouped, printable};
 
 /// What is encoded in the path of a URI.
 const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+/// GitHub shows no more of one run.
+const MOST_RESULTS: usize = 5000;
+const LEVELS: [&str; 3] = ["error", "warning", "note"];
 
 pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let tools = (0..report.matrix.rows().len()).into_par_iter();
     let mut results: Vec<_> = tools.flat_map_iter(|index| report.remarks(index)).map(remark_result).collect();
     results.extend(request_results(report));
+    results.sort_by_key(|result| LEVELS.iter().position(|level| result["level"] == *level));
+    let notifications = notifications(report, results.len());
+    results.truncate(MOST_RESULTS);
     let rules: Vec<_> = Rule::ALL.iter().map(|rule| rule_descriptor(rule)).collect();
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -29,11 +36,10 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             "columnKind": "unicodeCodePoints",
         }],
     });
-    let failed = report.matrix.catalog().failed_servers();
-    if !failed.is_empty() {
-        let notifications: Vec<_> = failed.iter().map(notification).collect();
+    if !notifications.is_empty() {
+        let is_whole = report.matrix.catalog().failed_servers().is_empty();
         log["runs"][0]["invocations"] =
-            json!([{"executionSuccessful": false, "toolExecutionNotifications": notifications}]);
+            json!([{"executionSuccessful": is_whole, "toolExecutionNotifications": notifications}]);
     }
     // Moved in, since `json!` would copy them.
     log["runs"][0]["results"] = results.into();
@@ -41,8 +47,27 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-fn notification(failed: &FailedServer) -> Value {
-    json!({"level": "error", "message": message(&format!("{}: {}", failed.server, failed.cause))})
+/// What the results do not show.
+fn notifications(report: Report<'_>, results: usize) -> Vec<Value> {
+    let catalog = report.matrix.catalog();
+    let notification = |level: &str, text: String| json!({"level": level, "message": message(&text)});
+    let mut all = Vec::new();
+    for failed in catalog.failed_servers() {
+        all.push(notification("error", format!("{}: {}", failed.server, failed.cause)));
+    }
+    if results > MOST_RESULTS {
+        let text = format!("Only the gravest {} of {} results are listed.", grouped(MOST_RESULTS), grouped(results));
+        all.push(notification("warning", text));
+    }
+    let sources = catalog.tools().iter().map(Tool::source);
+    let unsaved: IndexSet<_> = sources.filter(|source| source.path().is_none()).map(|source| source.name()).collect();
+    for name in unsaved {
+        let text = format!(
+            "The tools of {name} are in no file, so their results point at none. Save them with `toolprism list`, and check that file."
+        );
+        all.push(notification("warning", text));
+    }
+    all
 }
 
 fn rule_descriptor(rule: &Rule) -> Value {

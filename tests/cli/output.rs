@@ -125,3 +125,23 @@ fn the_html_report_says_what_it_does_not_show() {
     let page = scratch.run("check t.json --to gemini --format html").out;
     assert!(page.contains("And 10 more; the JSON report") && page.contains("shows every row"));
 }
+
+#[test]
+fn sarif_keeps_the_gravest_results_and_says_what_it_cannot_show() {
+    let plain =
+        |number| serde_json::json!({"name": format!("t{number}"), "title": "T", "inputSchema": {"type": "object"}});
+    let mut tools: Vec<_> = (0..5001).map(plain).collect();
+    tools.push(serde_json::json!({"name": "a.b", "inputSchema": {"type": "object"}}));
+    let input = serde_json::json!({"tools": tools}).to_string();
+    let log = crate::Scratch::new().piped(&["check", "-", "--to", "anthropic", "--format", "sarif"], &input).json();
+    let run = &log["runs"][0];
+    assert_eq!(
+        (run["results"].as_array().unwrap().len(), &run["results"][0]["ruleId"]),
+        (5000, &"tool-renamed".into())
+    );
+    let said = run["invocations"][0]["toolExecutionNotifications"].to_string();
+    assert!(
+        said.contains("Only the gravest 5,000 of 5,002") && said.contains("standard input are in no file"),
+        "{said}"
+    );
+}
