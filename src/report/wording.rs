@@ -25,6 +25,7 @@ pub(crate) struct Summary {
     /// ": one constraint is now only described."
     pub tail: String,
     /// Whether the first part is bad news.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the terminal and the window colour it"))]
     pub fails: bool,
 }
 

@@ -26,8 +26,10 @@ pub use handle::Target;
 pub(crate) use measure::Measure;
 pub(crate) use name_rule::{Characters, NameRule};
 #[cfg(feature = "cli")]
+pub(crate) use portable::ID as PORTABLE;
+pub(crate) use portable::Saving;
+#[cfg(feature = "cli")]
 pub(crate) use portable::USUAL_MEMBERS;
-pub(crate) use portable::{ID as PORTABLE, Saving};
 pub(crate) use profile::{ErrorForm, Profile};
 pub use registry::{Targets, UnknownTarget};
 pub(crate) use route::{ClientStep, Collisions, Hazard, Inlining, Naming, Order, Route, TooLong};

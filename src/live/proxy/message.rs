@@ -1,6 +1,7 @@
 //! JSON-RPC messages as slices of their line, so that one part can be exchanged and the rest keep its bytes.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -43,10 +44,13 @@ pub(super) struct Message<'a> {
     pub result: Option<&'a RawValue>,
     #[serde(borrow)]
     pub error: Option<&'a RawValue>,
+    /// Reading them scans all of a call's arguments, so that is done once.
+    #[serde(skip)]
+    parameters: OnceCell<Parameters<'a>>,
 }
 
 /// The parameters that the proxy reads, of whichever method has them.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Parameters<'a> {
     #[serde(borrow)]
@@ -91,7 +95,7 @@ impl<'a> Message<'a> {
     }
 
     pub fn parameters(&self) -> Parameters<'a> {
-        self.params.and_then(|params| object(params.get())).unwrap_or_default()
+        *self.parameters.get_or_init(|| self.params.and_then(|params| object(params.get())).unwrap_or_default())
     }
 }
 
