@@ -167,3 +167,14 @@ fn what_the_model_reads_is_shown_though_the_same_calls_fit() {
         ]
     );
 }
+
+#[test]
+fn closing_an_object_is_ignored_also_where_a_branch_requires_what_no_value_fits() {
+    let branch = |required| json!({"type": "object", "properties": {"b": {"type": "string"}}, "required": required});
+    let impossible = json!({"allOf": [{"type": "string"}], "anyOf": [{"type": "integer"}]});
+    let branches = [branch(json!([])), branch(json!(["b"]))];
+    let schema = json!({"type": "object", "properties": {"b": impossible}, "anyOf": branches});
+    let conversion = convert(&schema, "anthropic-strict");
+    let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
+    assert_eq!(comparison.verdict, Outcome::Exact, "{:?}", comparison.findings);
+}

@@ -154,9 +154,9 @@ impl<'a> Proof<'_, 'a> {
         // Its own properties are compared one by one.
         let own = Lookup::new(case.schema.properties());
         let lists_a_property = !wide.properties().is_empty() || !case.schema.properties().is_empty();
+        let mut spoken_of = case.sibling_keys.iter().copied().chain(case.schema.required());
         (lists_a_property || takes_no_arguments)
             && !wide.has(PatternProperties)
-            && case.sibling_keys.iter().all(|name| listed.has(name) || own.has(name))
-            && case.schema.required().all(|name| listed.has(name))
+            && spoken_of.all(|name| listed.has(name) || own.has(name))
     }
 }
