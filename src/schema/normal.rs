@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use bumpalo::Bump;
 
 use super::repair::{Repair, Repairer};
-use super::{Builder, References, Shapes, Totals, spelling, survey};
+use super::{Builder, References, Shape, Shapes, Totals, Types, spelling, survey};
 use crate::json::{Json, Keyword, Keywords};
 use crate::rule::Effect;
 
@@ -48,10 +48,14 @@ impl<'a> NormalForm<'a> {
             let root = references.rewrite(arena, root, &mut |schema| spelling::respell_all(&mut build, schema));
             respelled = Some(Form { root, references });
         }
-        // A repair may have left text for a description, or moved the node that a pointer names.
-        let is_untouched = repairer.repairs.is_empty() && respelled.is_none();
+        // A repair may have moved the node that a pointer names, left text for a description, or found a root
+        // that takes no call. Lowering has to see to those.
+        let are_repairs_final = written.references.is_empty()
+            && !repairer.uses.contains(Keyword::Described)
+            && Types::declared(root) == Types::OBJECT;
+        let is_settled = repairer.repairs.is_empty() || are_repairs_final;
         Self {
-            is_ordinary: root.is_object() && is_untouched && written.references.are_simple(),
+            is_ordinary: root.is_object() && is_settled && respelled.is_none() && written.references.are_simple(),
             input,
             written,
             respelled,
@@ -93,7 +97,13 @@ impl<'a> NormalForm<'a> {
     fn surveyed(&self) -> &(Shapes, Totals) {
         self.surveyed.get_or_init(|| {
             let mut shapes = Shapes::empty();
-            let totals = survey(self.written.root, &mut |site| shapes |= site.shapes(shapes.complement()));
+            let totals = survey(self.written.root, &mut |site| {
+                shapes |= site.shapes(shapes.complement());
+                // A target that takes only enums of strings minds the type too: `{"type": "boolean", "enum": ["yes"]}`.
+                if site.keywords.contains(Keyword::Enum) && !site.may_be(Types::STRING) {
+                    shapes |= Shape::NonStringEnum;
+                }
+            });
             (shapes, totals)
         })
     }

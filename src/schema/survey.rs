@@ -82,7 +82,7 @@ impl<'a> Site<'a> {
         self.types.is_some_and(|types| types.meets(kind))
     }
 
-    fn may_be(&self, kind: Types) -> bool {
+    pub(super) fn may_be(&self, kind: Types) -> bool {
         self.types.is_none_or(|types| types.meets(kind))
     }
 

@@ -188,3 +188,17 @@ fn a_request_over_a_firm_limit_is_blocked_and_one_at_risk_is_not() {
     assert_eq!(export("openai", true).unwrap().written.len(), 129);
     assert_eq!(export("vertex", false).unwrap().request_findings[0].as_is, toolprism::AsIs::AtRisk);
 }
+
+#[test]
+fn a_schema_that_is_only_repaired_still_counts_against_a_limit() {
+    let findings = |levels| {
+        let nest = |inner, _| json!({"type": "object", "properties": {"a": inner, "b": {"type": "string"}}});
+        let mut schema = (0..levels).fold(json!({"type": "string"}), nest);
+        schema["type"] = json!("dict");
+        let mut findings = convert(&schema, "antigravity").findings();
+        findings.retain(|finding| finding.rule.id == "limit-passed");
+        findings.into_iter().map(|finding| finding.pointer).collect::<Vec<_>>()
+    };
+    assert!(findings(30).is_empty());
+    assert_eq!(findings(31), ["/properties/a".repeat(31)]);
+}

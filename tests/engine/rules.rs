@@ -342,3 +342,15 @@ fn a_null_that_the_enum_rules_out_is_not_let_in_by_its_const() {
     let schema = json!({"type": "object", "properties": {"a": {"type": ["null"], "enum": [true], "const": null}}});
     assert_eq!(convert(&schema, "anthropic-strict").try_call(&json!({"a": null})).fits_declaration, Some(false));
 }
+
+#[test]
+fn an_enum_of_strings_on_another_type_is_lowered_whether_or_not_anything_else_is() {
+    let alone = with_value(json!({"type": "boolean", "enum": ["yes", "no"]}));
+    let (mut repaired, mut commented) = (alone.clone(), alone.clone());
+    repaired["type"] = json!("dict");
+    commented["$comment"] = json!("Gemini refuses this.");
+    for schema in [alone, repaired, commented] {
+        let sent = convert(&schema, "gemini").schema().unwrap();
+        assert_eq!(sent["properties"]["value"].get("enum"), None, "{schema}");
+    }
+}
