@@ -43,6 +43,7 @@ fn yaml(value: &Value, indent: usize) -> String {
 
 fn everything(bytes: &[u8]) -> Vec<(&'static str, f64)> {
     let (targets, options, gemini) = (Targets::default().main(), Options::default(), Target::named("gemini").unwrap());
+    let (routes, portable) = (Targets::default().routes(), Target::named("portable").unwrap());
     let (catalog, value): (_, Value) = (load(bytes), serde_json::from_slice(bytes).unwrap());
     let text = String::from_utf8_lossy(bytes);
     let lines: String = value["tools"].as_array().unwrap().iter().map(|tool| format!("{tool}\n")).collect();
@@ -65,6 +66,8 @@ fn everything(bytes: &[u8]) -> Vec<(&'static str, f64)> {
     vec![
         ("bytes to Gemini declarations", best(|| export(&load(bytes), &gemini))),
         ("bytes to verdicts on 14 targets", best(|| Matrix::new(&load(bytes), &targets, &options))),
+        ("bytes to verdicts on the routes", best(|| Matrix::new(&load(bytes), &routes, &options))),
+        ("bytes to a portable list", best(|| export(&load(bytes), &portable))),
         (
             "serde_json::Value, parse and write only",
             best(|| serde_json::to_vec(&serde_json::from_slice::<Value>(bytes).unwrap())),

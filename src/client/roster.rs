@@ -190,15 +190,16 @@ impl Spelling<'_> {
     }
 
     fn fitted(&self) -> Name {
-        let (letters, room): (Vec<_>, _) = (self.whole().chars().collect(), self.room());
-        if letters.len() <= room {
-            return Name::Sent(self.whole());
+        let (whole, room) = (self.whole(), self.room());
+        let length = whole.chars().count();
+        if length <= room {
+            return Name::Sent(whole);
         }
         match self.naming.too_long {
             TooLong::Cut => Name::Sent(self.with_suffix("")),
             TooLong::Elided => {
                 let half = room.saturating_sub(ELLIPSIS.len()) / 2;
-                let end: String = letters[letters.len() - half..].iter().collect();
+                let end: String = whole.chars().skip(length - half).collect();
                 Name::Sent(self.with_suffix(&format!("{ELLIPSIS}{end}")))
             }
             TooLong::Hashed => Name::Sent(self.hashed()),

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
 
-use super::job::Job;
+use super::job::{Job, Need};
 use super::rules::{free_form, ref_recursive, sent_non_strict};
 use super::{Converted, Converter, Finding, Options, ToolPlan, Verdict};
 use crate::client::Fate;
@@ -210,7 +210,9 @@ impl Conversion {
     fn verdict_with(&self, target: &Target, options: &Options) -> Verdict {
         let (arena, counterpart) = (Bump::new(), target.counterpart());
         let tool = self.tool().definition();
-        Job { arena: &arena, tool, new_name: None, options, target, counterpart: counterpart.as_ref() }.run().verdict
+        let counterpart = counterpart.as_ref();
+        let job = Job { arena: &arena, tool, new_name: None, options, target, counterpart, need: Need::Verdict };
+        job.run().verdict
     }
 
     /// A target of the same provider that takes this tool exactly.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::job::Job;
+use super::job::{Job, Need};
 use super::names::{self, NewName};
 use super::route::Trip;
 use super::{Conversion, Converted, Options, ToolPlan};
@@ -142,6 +142,11 @@ impl Converter {
 
     /// Converts the tool at `index` into an arena that the caller can use again.
     pub(crate) fn convert_in<'a>(&'a self, arena: &'a Bump, index: usize) -> Converted<'a> {
+        self.convert_for(Need::Declaration, arena, index)
+    }
+
+    /// Likewise, but it may spare what is not needed.
+    pub(crate) fn convert_for<'a>(&'a self, need: Need, arena: &'a Bump, index: usize) -> Converted<'a> {
         let (tool, options) = (self.catalog().tools()[index].definition(), self.options());
         if let Some(roster) = self.roster() {
             return Trip { arena, roster, index, tool, options, route: self.target() }.run();
@@ -149,8 +154,12 @@ impl Converter {
         // Most tools never need the other mode, and reading its profile would delay a small run.
         let may_switch = options.non_strict || tool.field("strict").is_some();
         let counterpart = if may_switch { self.counterpart() } else { None };
-        let job =
-            Job { arena, tool, new_name: self.0.new_names.get(&index), options, target: self.target(), counterpart };
-        if self.target().members().is_empty() { job.run() } else { super::portable::run(job) }
+        let new_name = self.0.new_names.get(&index);
+        let job = Job { arena, tool, new_name, options, target: self.target(), counterpart, need };
+        if self.target().members().is_empty() {
+            job.run()
+        } else {
+            super::portable::run(Job { need: Need::Declaration, ..job })
+        }
     }
 }

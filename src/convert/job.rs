@@ -23,6 +23,8 @@ pub(crate) struct Converted<'a> {
     pub name: &'a str,
     /// The schema in the target's dialect, also where the declaration leaves it out.
     pub schema: Option<Json<'a>>,
+    pub is_sent: bool,
+    /// `None` where the tool is not sent. Where only the [verdict](Need::Verdict) is needed, it may be missing.
     pub declaration: Option<Json<'a>>,
     /// Old and new name.
     pub renamed_arguments: &'a [(&'a str, &'a str)],
@@ -40,13 +42,15 @@ impl<'a> Converted<'a> {
         let as_is = notes.as_is;
         let notes = notes.finish();
         let verdict = Verdict::from(notes.iter().fold(Effect::None, |effect, note| effect.and(note.effect)));
+        let declaration = if verdict == Verdict::Rejected { None } else { declaration };
         Self {
             notes,
             as_is,
             verdict,
             name,
             schema: None,
-            declaration: if verdict == Verdict::Rejected { None } else { declaration },
+            is_sent: declaration.is_some(),
+            declaration,
             renamed_arguments: &[],
             wrapper: None,
             may_have_marks: false,
@@ -60,6 +64,14 @@ impl<'a> Converted<'a> {
     }
 }
 
+/// How much of a conversion its caller reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// All but the declaration.
+    Verdict,
+    Declaration,
+}
+
 /// What one conversion is made of.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
@@ -70,6 +82,7 @@ pub(super) struct Job<'a> {
     pub target: &'a Target,
     /// The same API with strict mode the other way.
     pub counterpart: Option<&'a Target>,
+    pub need: Need,
 }
 
 /// One try at a declaration.
@@ -166,10 +179,12 @@ impl<'a> Job<'a> {
         for rule in &rules::stages().tool {
             rule(&mut draft);
         }
-        let declaration = draft.entry();
-        let converted = Converted::new(draft.name(), draft.notes, Some(declaration));
+        let declaration = if self.need == Need::Declaration { Some(draft.entry()) } else { None };
+        let converted = Converted::new(draft.name(), draft.notes, declaration);
+        let is_sent = converted.verdict != Verdict::Rejected;
         Converted {
-            schema: converted.declaration.and(draft.schema.or(lowered.schema)),
+            is_sent,
+            schema: if is_sent { draft.schema.or(lowered.schema) } else { None },
             renamed_arguments: lowered.renamed_arguments,
             wrapper: draft.wrapper,
             may_have_marks: lowered.may_have_marks,

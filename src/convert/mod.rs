@@ -22,7 +22,7 @@ pub use converter::Converter;
 pub use export::{Blocked, Export, ExportOptions};
 pub(crate) use finding::place;
 pub use finding::{Finding, Verdict};
-pub(crate) use job::Converted;
+pub(crate) use job::{Converted, Need};
 pub(crate) use names::argument_renames;
 pub(crate) use notes::Note;
 pub use options::Options;

@@ -78,6 +78,9 @@ impl Note<'_> {
     }
 }
 
+/// Few tools have more, so their list is seldom moved.
+const USUAL_NOTES: usize = 8;
+
 /// The notes of one attempt at one tool.
 pub(crate) struct Notes<'a> {
     list: Vec<'a, Note<'a>>,
@@ -96,7 +99,7 @@ pub(crate) struct Checkpoint {
 
 impl<'a> Notes<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { list: Vec::new_in(arena), as_is: AsIs::Accepted, changes_of_meaning: 0 }
+        Self { list: Vec::with_capacity_in(USUAL_NOTES, arena), as_is: AsIs::Accepted, changes_of_meaning: 0 }
     }
 
     pub fn push(&mut self, note: Note<'a>) {

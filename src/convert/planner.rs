@@ -28,7 +28,9 @@ fn holds_marks(schema: Json<'_>) -> bool {
 impl Converted<'_> {
     /// `None` where the tool is rejected.
     pub fn plan(&self, tool: &Tool) -> Option<ToolPlan> {
-        self.declaration?;
+        if !self.is_sent {
+            return None;
+        }
         let mut plan = ToolPlan {
             sent_as: self.name.to_owned(),
             name: tool.name().to_owned(),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::rules::{host_unknown, request_limit};
-use super::{Conversion, Converted, Converter, Note};
+use super::{Conversion, Converted, Converter, Need, Note};
 use crate::client::Fate;
 use crate::json::Json;
 use crate::json::Keyword::*;
@@ -104,12 +104,19 @@ impl Conversion {
 }
 
 impl Converter {
+    /// Only a limit on bytes needs the declaration.
+    pub(crate) fn need_for_usage(&self) -> Need {
+        if self.dialect().limits(Measure::Bytes).is_empty() { Need::Verdict } else { Need::Declaration }
+    }
+
     pub(crate) fn usage(&self, converted: &Converted<'_>) -> Usage {
-        let Some(declaration) = converted.declaration else {
+        if !converted.is_sent {
             return Usage { is_fatal: converted.fate == Some(Fate::Fatal), ..Usage::default() };
-        };
+        }
         let mut usage = Usage { is_sent: true, is_strict: converted.is_strict, ..Usage::default() };
-        if !self.dialect().limits(Measure::Bytes).is_empty() {
+        if self.need_for_usage() == Need::Declaration
+            && let Some(declaration) = converted.declaration
+        {
             // Each is followed by a comma.
             usage.bytes = declaration.size() as u32 + 1;
         }

@@ -60,7 +60,12 @@ impl<'a> Trip<'a> {
         };
         let (arena, limits) = (self.arena, self.options.limits);
         let setting = Setting { arena, dialect, role: Role::Arguments, limits, ways_out: WaysOut::default() };
-        let lowered = lower::lower(&NormalForm::new(arena, sent, false), setting);
+        let own = &self.tool.prepared.normal;
+        let lowered = if sent.is(own.input) && !self.tool.is_protobuf {
+            lower::lower(own, setting)
+        } else {
+            lower::lower(&NormalForm::new(arena, sent, false), setting)
+        };
         for note in lowered.notes.all() {
             provider_refuses::object(notes, note.claim, note.at, note.detail);
         }

@@ -230,6 +230,23 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The first of each group of [equal](Self::equals) values.
+    pub fn distinct(values: &[Self]) -> Vec<Self> {
+        let mut distinct: Vec<Self> = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        for &value in values {
+            let is_new = if values.len() > WORTH_HASHING {
+                seen.insert(value.fingerprint())
+            } else {
+                !distinct.iter().any(|earlier| earlier.equals(value))
+            };
+            if is_new {
+                distinct.push(value);
+            }
+        }
+        distinct
+    }
+
     /// A deep copy in which `origin` gives every node its place.
     pub fn placed(self, arena: &'a Bump, origin: &mut impl FnMut(Origin) -> Origin) -> Self {
         let at = origin(self.at);

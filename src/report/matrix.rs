@@ -1,14 +1,16 @@
 //! The verdicts of every tool on several targets. It keeps no declarations, so that it stays small.
 
+use std::sync::Arc;
 #[cfg(feature = "gui")]
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use bumpalo::Bump;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Size;
 use crate::client::Fate;
-use crate::convert::{Conversion, Converted, Converter, Options, RequestFinding, Usage, Verdict};
+use crate::convert::{Conversion, Converted, Converter, Need, Note, Options, RequestFinding, Usage, Verdict};
 use crate::load::{Catalog, Tool};
 use crate::rule::{Effect, Rule};
 use crate::target::{AsIs, Target};
@@ -33,27 +35,52 @@ pub struct Cell {
     /// What the client does with it; `None` unless the target is a route.
     pub fate: Option<Fate>,
     /// The distinct kinds of finding.
-    pub(crate) kinds: Box<[FindingKind]>,
+    pub(crate) kinds: Arc<[FindingKind]>,
     usage: Usage,
 }
 
 /// A finding without its place and its words.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FindingKind {
     pub rule: &'static Rule,
     pub effect: Effect,
     pub as_is: AsIs,
 }
 
-impl Cell {
-    fn of(converter: &Converter, tool: &Tool, converted: &Converted<'_>) -> Self {
-        let mut kinds = Vec::new();
-        for note in converted.notes {
+/// The lists of kinds that have been met. Most cells have the same as many others, and share it.
+#[derive(Default)]
+struct KindLists {
+    known: FxHashSet<Arc<[FindingKind]>>,
+    latest: Vec<FindingKind>,
+}
+
+impl KindLists {
+    fn of(&mut self, notes: &[Note<'_>]) -> Arc<[FindingKind]> {
+        self.latest.clear();
+        for note in notes {
             let kind = FindingKind { rule: note.rule, effect: note.effect, as_is: note.as_is() };
-            if !kinds.contains(&kind) {
-                kinds.push(kind);
+            if !self.latest.contains(&kind) {
+                self.latest.push(kind);
             }
         }
+        if let Some(known) = self.known.get(&self.latest[..]) {
+            return known.clone();
+        }
+        let kinds: Arc<[_]> = self.latest[..].into();
+        self.known.insert(kinds.clone());
+        kinds
+    }
+}
+
+/// What one thread uses again from cell to cell.
+#[derive(Default)]
+struct Scratch {
+    arena: Bump,
+    kind_lists: KindLists,
+}
+
+impl Cell {
+    fn of(converter: &Converter, tool: &Tool, converted: &Converted<'_>, kinds: Arc<[FindingKind]>) -> Self {
         Self {
             as_is: converted.as_is,
             verdict: converted.verdict,
@@ -61,7 +88,7 @@ impl Cell {
             is_left_out: kinds.iter().any(|kind| kind.rule.leaves_out()),
             is_mcp: tool.is_mcp(),
             fate: converted.fate,
-            kinds: kinds.into(),
+            kinds,
             usage: converter.usage(converted),
         }
     }
@@ -97,7 +124,7 @@ pub struct Matrix {
     request_findings: Vec<Vec<RequestFinding>>,
     /// The tool and column of each cell that was converted again.
     #[cfg(test)]
-    repeats: std::sync::Arc<std::sync::Mutex<Vec<(usize, usize)>>>,
+    repeats: Arc<std::sync::Mutex<Vec<(usize, usize)>>>,
 }
 
 impl Matrix {
@@ -137,7 +164,7 @@ impl Matrix {
     ) -> Self {
         let converters: Vec<_> =
             targets.iter().map(|target| Converter::with_options(catalog, target, options)).collect();
-        let row = |arena: &mut Bump, index: usize| {
+        let row = |Scratch { arena, kind_lists }: &mut Scratch, index: usize| {
             if !goes_on() {
                 return None;
             }
@@ -145,8 +172,9 @@ impl Matrix {
             let mut size_row = Vec::new();
             for converter in &converters {
                 arena.reset();
-                let converted = converter.convert_in(arena, index);
-                cells.push(Cell::of(converter, &catalog.tools()[index], &converted));
+                let need = if sizes == Sizes::NotKept { converter.need_for_usage() } else { Need::Declaration };
+                let converted = converter.convert_for(need, arena, index);
+                cells.push(Cell::of(converter, &catalog.tools()[index], &converted, kind_lists.of(converted.notes)));
                 if let Sizes::Kept { tokens } = sizes {
                     size_row.push(converted.declaration.map(|declaration| Size::of(declaration, tokens)));
                 }
@@ -155,7 +183,7 @@ impl Matrix {
         };
         let tools = (0..catalog.tools().len()).into_par_iter().with_min_len(TOOLS_PER_TASK);
         let (rows, size_rows): (Vec<_>, Vec<_>) =
-            tools.map_init(Bump::new, row).collect::<Option<_>>().unwrap_or_default();
+            tools.map_init(Scratch::default, row).collect::<Option<_>>().unwrap_or_default();
 
         let mut request_findings = Vec::new();
         for (column, converter) in converters.iter().enumerate() {

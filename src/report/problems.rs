@@ -51,7 +51,7 @@ impl Matrix {
         let mut by_cause = IndexMap::new();
         for (index, row) in self.rows().iter().enumerate() {
             for (column, cell) in row.iter().enumerate() {
-                for kind in &cell.kinds {
+                for kind in cell.kinds.iter() {
                     let problem = by_cause.entry((kind.rule.id, kind.effect)).or_insert_with(|| Problem::new(kind));
                     problem.add(index, column, kind.as_is);
                 }

@@ -20,7 +20,7 @@ pub(super) use self::properties::RequiredNames;
 use super::notes::Notes;
 use super::rules::{self, Stages, claims_conflict, constraint_described, expansion_limit, limit_passed, ref_moved};
 use crate::json::{Json, Keywords, Member, Origin};
-use crate::schema::{Builder, Expansion, Limits, Node, NormalForm, Place, Role, Shape, Site};
+use crate::schema::{Builder, Expansion, Limits, Node, NormalForm, Place, Role, Shape, Site, survey};
 use crate::target::{Claim, Dialect};
 
 /// The ways out that are in force. They are only after a rejection.
@@ -102,6 +102,11 @@ fn lower_with<'a>(normal: &NormalForm<'a>, setting: Setting<'a>, relocation: Rel
     }
     if let Some(further) = ref_moved::relocation_needed(&lowering, root) {
         return lower_with(normal, setting, further);
+    }
+    // What is wrong with a tool that is not sent has been said, but for the limits that it passes.
+    if lowering.notes.is_rejected() {
+        limit_passed::check(&mut lowering, root, survey(root, &mut |_| {}));
+        return lowering.finish(root);
     }
     let (violations, totals) = setting.dialect.violations(setting.arena, root);
     limit_passed::check(&mut lowering, root, totals);

@@ -45,6 +45,12 @@ fn in_place_parts<'a>(lowering: &Lowering<'a>, schema: Json<'a>) -> Vec<Json<'a>
 
 /// The parts of `node` that list properties, but not all that their siblings speak of.
 pub(super) fn parts_lacking_keys<'a>(lowering: &Lowering<'a>, node: Node<'a>) -> Vec<Json<'a>> {
+    // Most unions are of scalars, such as a string or null.
+    let may_list_keys = |part: &Json| part.has_any(Properties | Ref | COMBINATORS | CONDITIONAL);
+    let mut branches = node.json().among(COMBINATORS).flat_map(|union| union.value.items());
+    if !node.has_any(Properties | Ref | CONDITIONAL) && !branches.any(may_list_keys) {
+        return Vec::new();
+    }
     let mut parts = in_place_parts(lowering, node.json());
     let mut names = FxHashSet::default();
     for part in &parts {

@@ -1,5 +1,5 @@
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use super::{
@@ -112,9 +112,8 @@ fn gather<'a>(lowering: &mut Lowering<'a>, branch: Json<'a>, types: Types, depth
 
 /// The distinct schemas among `choices`, as one schema.
 pub(super) fn union_of<'a>(lowering: &Lowering<'a>, choices: &[Json<'a>], at: Origin) -> Json<'a> {
-    let mut seen = FxHashSet::default();
-    let distinct: Vec<_> =
-        choices.iter().copied().filter(|choice| !choice.is_false() && seen.insert(choice.fingerprint())).collect();
+    let mut distinct = Json::distinct(choices);
+    distinct.retain(|choice| !choice.is_false());
     match distinct[..] {
         [] => never(at),
         [only] => only,
@@ -126,7 +125,6 @@ pub(super) fn union_of<'a>(lowering: &Lowering<'a>, choices: &[Json<'a>], at: Or
 /// One `enum`, with what each branch said about its value in the description.
 fn join_literals<'a>(lowering: &Lowering<'a>, branches: &[Json<'a>], at: Origin) -> Json<'a> {
     let build = &lowering.build;
-    let mut seen = FxHashSet::default();
     let mut values = Vec::new();
     let mut meanings = Vec::new();
     for &branch in branches {
@@ -137,8 +135,9 @@ fn join_literals<'a>(lowering: &Lowering<'a>, branches: &[Json<'a>], at: Origin)
         if let (Some(first), Some(text)) = (own.first(), branch.keyword(Description).or(branch.keyword(Title))) {
             meanings.push(Member::made(first.as_str().unwrap_or_else(|| build.text(&first.to_string())), text));
         }
-        values.extend(own.into_iter().filter(|value| seen.insert(value.fingerprint())));
+        values.extend(own);
     }
+    let values = Json::distinct(&values);
     let mut node = build.node(build.schema(Enum, build.array(&values, at)));
     if !values.is_empty() {
         node.set(Type, build.type_names(Types::of_all(&values), at));
