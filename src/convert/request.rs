@@ -25,6 +25,9 @@ pub struct RequestFinding {
     pub citation: Citation,
     /// One sentence for people.
     pub message: String,
+    /// In a portable list or another intersection, the targets that object.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needed_by: Vec<String>,
     /// What was counted, as profiles name it.
     pub measure: &'static str,
     /// The count.
@@ -44,6 +47,7 @@ impl RequestFinding {
             as_is: note.as_is(),
             citation: note.citation(),
             message: note.message(target.provider_title()),
+            needed_by: note.claim.owners().iter().map(|owner| owner.id.clone()).collect(),
             measure: "",
             total: 0,
             limit: 0,

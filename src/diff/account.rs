@@ -45,7 +45,8 @@ impl Account {
 
     fn confirm(&mut self, shown: &Shown<'_, '_>) {
         self.effect = self.effect.and(shown.effect);
-        if self.witness.is_none() {
+        // A plain call that lacks an argument says more than one with a wrong value for it.
+        if self.witness.is_none() || shown.gap.keyword.is_some_and(|member| member.keyword == Required) {
             self.witness.clone_from(&shown.witness);
         }
     }

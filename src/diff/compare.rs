@@ -9,11 +9,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::calls::{Context, Differences, compare_calls};
+use super::fields;
 use super::pairing::pair;
 use super::sender::Sender;
 use crate::convert::Converter;
 use crate::json::Origin;
-use crate::load::{Catalog, Definition, Tool, ToolKind};
+use crate::load::{Catalog, Tool, ToolKind};
 use crate::rule::Effect;
 use crate::target::{AsIs, Target};
 
@@ -70,7 +71,7 @@ pub struct Comparison {
 #[non_exhaustive]
 pub struct Difference {
     /// `accepts-more`, `accepts-less` (also where it does both), `cannot-tell`, `needs-restore`, or for what changes no
-    /// call `argument-changed`, `hint-changed`, `description-changed` or `output-changed`.
+    /// call `argument-changed`, `hint-changed`, `description-changed`, `field-changed` or `output-changed`.
     pub rule: &'static str,
     /// The argument's path, as in `owner.teams[].lead`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -256,21 +257,11 @@ fn compare_in(old: &Tool, new: &Tool, context: Context<'_>) -> Comparison {
             if has_one { "The tool has another description" } else { "The tool lost its description" }.to_owned();
         differences.remark("description-changed", old.definition().name_at, message);
     }
-    // No provider's request holds one.
+    // No provider's request holds these.
     if old.is_mcp() && new.is_mcp() {
-        compare_outputs(old.definition(), new.definition(), &mut differences);
+        fields::compare(old.definition(), new.definition(), &mut differences);
     }
     comparison.findings = differences.found;
     comparison.findings.sort_by_key(|finding| (finding.effect == Some(Effect::None), finding.effect.is_none()));
     comparison
-}
-
-fn compare_outputs(old: &Definition<'_>, new: &Definition<'_>, differences: &mut Differences<'_>) {
-    let (at, what) = match (old.field("outputSchema"), new.field("outputSchema")) {
-        (Some(before), Some(after)) if !before.value.equals(after.value) => (before.at, "changed"),
-        (Some(before), None) => (before.at, "removed"),
-        (None, Some(_)) => (old.name_at, "added"),
-        _ => return,
-    };
-    differences.remark("output-changed", at, format!("`outputSchema` {what}"));
 }

@@ -7,6 +7,7 @@ use crate::json::Keyword::{self, *};
 use crate::json::{Json, Member, Origin};
 use crate::meaning::Meaning;
 use crate::schema::Types;
+use crate::text::counted;
 
 /// The walk recurses once for each level of a value.
 const MOST_LEVELS: usize = 100;
@@ -19,6 +20,8 @@ pub(super) enum EditKind {
     ShapeLost,
     Removed,
     TypeChanged,
+    /// A union of objects has more or fewer.
+    Branches,
     NowRequired,
     Added,
     NoLongerRequired,
@@ -31,7 +34,7 @@ pub(super) enum EditKind {
 impl EditKind {
     /// Whether it says all that there is to say about the argument and its parts.
     pub fn is_whole(self) -> bool {
-        matches!(self, Self::ShapeLost | Self::Removed | Self::TypeChanged | Self::Added)
+        matches!(self, Self::ShapeLost | Self::Removed | Self::TypeChanged | Self::Branches | Self::Added)
     }
 }
 
@@ -58,6 +61,8 @@ struct Outline<'a> {
     properties: IndexMap<&'a str, Vec<Member<'a>>>,
     required: FxHashSet<&'a str>,
     items: Vec<Json<'a>>,
+    /// The alternatives that take objects.
+    objects: usize,
     /// The schemas as written, and then their alternatives.
     annotated: Vec<Json<'a>>,
 }
@@ -66,7 +71,6 @@ impl<'a> Outline<'a> {
     fn new(meaning: &Meaning<'a>, schemas: &[Json<'a>]) -> Option<Self> {
         let mut outline = Self { annotated: schemas.to_vec(), ..Self::default() };
         let mut times_required = FxHashMap::<&str, usize>::default();
-        let mut objects = 0;
         for &one in schemas
             .iter()
             .map(|schema| meaning.alternatives(*schema))
@@ -79,7 +83,7 @@ impl<'a> Outline<'a> {
             outline.types = Some(outline.types.unwrap_or(Types::NONE) | types);
             outline.annotated.push(one);
             outline.items.extend(one.keyword(Items).filter(|_| !one.has(PrefixItems)));
-            objects += usize::from(types.meets(Types::OBJECT));
+            outline.objects += usize::from(types.meets(Types::OBJECT));
             for property in one.properties() {
                 outline.properties.entry(property.key).or_default().push(*property);
             }
@@ -89,7 +93,7 @@ impl<'a> Outline<'a> {
         }
         outline
             .required
-            .extend(times_required.into_iter().filter(|(_, times)| *times >= objects).map(|(name, _)| name));
+            .extend(times_required.into_iter().filter(|(_, times)| *times >= outline.objects).map(|(name, _)| name));
         Some(outline)
     }
 
@@ -164,6 +168,11 @@ impl<'a> Walk<'_, 'a> {
                 format!("changed type from {} to {}", names(before), names(after)),
             );
             return !(before & after).meets(Types::OBJECT | Types::ARRAY);
+        }
+        if ours.objects != theirs.objects && ours.objects.min(theirs.objects) > 0 {
+            let words = format!("now has {} instead of {}", counted(theirs.objects, "shape"), ours.objects);
+            self.add(path, EditKind::Branches, at, words);
+            return true;
         }
         if before.meets(Types::NULL) != after.meets(Types::NULL) {
             let words = if after.meets(Types::NULL) { "now also takes null" } else { "no longer takes null" };

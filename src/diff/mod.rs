@@ -6,6 +6,7 @@ mod arguments;
 mod calls;
 mod compare;
 mod edits;
+mod fields;
 #[cfg(feature = "gui")]
 mod links;
 #[cfg(feature = "gui")]

@@ -10,7 +10,7 @@ use crate::schema::Shapes;
 use crate::schema::vocabulary::{CONSTRAINTS, HINTS, SECTIONS};
 
 /// Keywords that can be said in another way. Any other that a client removes can only be repeated in the description.
-const REWRITABLE: Keywords = enum_set!(Ref | SECTIONS | OneOf | AllOf | Const | Nullable);
+const REWRITABLE: Keywords = enum_set!(Ref | SECTIONS | OneOf | AllOf | Const | Nullable | PrefixItems);
 /// What the reduction to basic types keeps.
 const BASIC: Keywords = enum_set!(Type | Description | Enum | Properties | Required | Items | AnyOf);
 

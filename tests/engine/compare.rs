@@ -178,3 +178,21 @@ fn closing_an_object_is_ignored_also_where_a_branch_requires_what_no_value_fits(
     let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
     assert_eq!(comparison.verdict, Outcome::Exact, "{:?}", comparison.findings);
 }
+
+#[test]
+fn a_new_branch_a_changed_annotation_and_a_changed_result_are_named() {
+    let branch = |tag| json!({"type": "object", "properties": {"k": {"const": tag}}, "required": ["k"]});
+    let tool = |branches, reads_only, result: &str| {
+        json!({"name": "t", "annotations": {"readOnlyHint": reads_only},
+            "inputSchema": {"type": "object", "properties": {"a": {"oneOf": branches}}},
+            "outputSchema": {"type": "object", "properties": {result: {"type": "string"}}}})
+    };
+    assert_eq!(
+        sentences(tool(json!([branch("q")]), true, "id"), tool(json!([branch("p"), branch("q")]), false, "key")),
+        [
+            "Argument `a` now has 2 shapes instead of 1",
+            "The annotation `readOnlyHint` changed from true to false",
+            "`outputSchema` changed: `id` removed; `key` added",
+        ]
+    );
+}

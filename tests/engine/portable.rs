@@ -101,3 +101,30 @@ fn repeating_nested_maps_does_not_double_at_each_level() {
     let sent = portable(&with_value(maps), &["opencode:gemini"]).schema().unwrap();
     assert!(sent.to_string().len() < 10_000);
 }
+
+#[test]
+fn a_tuple_keeps_the_type_of_its_items_through_a_client() {
+    let date = json!({"type": "string"});
+    let period = with_value(json!({"type": "array", "prefixItems": [date, date], "maxItems": 2}));
+    for member in ["opencode:gemini", "codex"] {
+        let conversion = portable(&period, &[member]);
+        assert_eq!(
+            (&conversion.schema().unwrap()["properties"]["value"]["items"], conversion.verdict()),
+            (&date, Verdict::Exact)
+        );
+    }
+}
+
+#[test]
+fn a_conflict_and_a_limit_name_each_member_behind_them() {
+    let conflict = portable(&with_value(json!({"type": "string"})), &["gemini", "openai-strict"]).findings();
+    let message = &conflict.iter().find(|finding| finding.rule.id == "claims-conflict").unwrap().message;
+    assert!(message.contains("OpenAI strict refuses") && message.contains("Gemini refuses"), "{message}");
+
+    let tools: Value =
+        (0..129).map(|number| json!({"name": format!("t{number}"), "inputSchema": {"type": "object"}})).collect();
+    let converter = Converter::new(&catalog(&tools), &list_for(&["openai", "litellm:openai", "anthropic"]));
+    let mut needed_by = converter.export(&ExportOptions::default()).err().unwrap().over_limit.remove(0).needed_by;
+    needed_by.sort();
+    assert_eq!(needed_by, ["litellm:openai", "openai"]);
+}

@@ -102,7 +102,7 @@ fn claims_that_leave_no_way_reject_the_tool_and_are_both_named() {
         assert_eq!(cause.rule.id, "claims-conflict");
         cause.message
     });
-    let closing = ["an object without `additionalProperties: false`", "also refuses `additionalProperties`"];
+    let closing = ["an object without `additionalProperties: false`", "refuses `additionalProperties`, so"];
     for (message, claims) in messages.iter().zip([closing, ["the type `null`", "`nullable`"], closing]) {
         assert!(claims.iter().all(|claim| message.contains(claim)), "{message}");
     }

@@ -69,9 +69,13 @@ fn reject<'a>(lowering: &mut Lowering<'a>, at: Origin, claim: &'a Claim, other: 
 
 /// The half of the message that names the claim which stands in the way.
 pub(super) fn no_way(other: Option<&Claim>) -> String {
-    match other.and_then(|other| Some((other.standing, other.subject.phrase()?))) {
-        Some((Standing::Accepted, thing)) => format!("{thing} cannot stay either, so there is no way to say this"),
-        Some((standing, thing)) => format!("it also {} {thing}, so there is no way to say this", standing.verb()),
-        None => "there is no other way to say this".to_owned(),
-    }
+    let Some((other, thing)) = other.and_then(|other| Some((other, other.subject.phrase()?))) else {
+        return "there is no other way to say this".to_owned();
+    };
+    let obstacle = match (other.standing, other.owners().first()) {
+        (Standing::Accepted, _) => format!("{thing} cannot stay either"),
+        (standing, Some(owner)) => format!("{} {} {thing}", owner.title, standing.verb()),
+        (standing, None) => format!("it also {} {thing}", standing.verb()),
+    };
+    format!("{obstacle}, so there is no way to say this")
 }

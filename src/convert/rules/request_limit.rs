@@ -46,13 +46,17 @@ pub(crate) fn check(converter: &Converter, measure: Measure, usages: &[(usize, U
     } else {
         total
     };
-    let limit = dialect_for(converter, measure).passed(measure, total)?;
+    let dialect = dialect_for(converter, measure);
+    let limit = dialect.passed(measure, total)?;
+    // In an intersection, several targets may object.
+    let passed = dialect.limits(measure).iter().filter(|other| total > other.most);
+    let claim = passed.fold(limit.claim.clone(), |all, other| all.joined(&other.claim));
     let note = Note {
         rule: &RULE,
         at: Origin::default(),
         // `--cautious` changes schemas; it does not make a doubtful limit block the export.
         effect: Effect::Rejected.when(limit.claim.standing >= Standing::Precaution),
-        claim: &limit.claim,
+        claim: &claim,
         detail: &measure.over_limit(total, limit.most),
         chain: &[],
     };

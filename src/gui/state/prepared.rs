@@ -103,13 +103,19 @@ fn totals(export: &Export, summary: &ExportSummary<'_>) -> Remark {
     Remark::new(mark, &format!("{tools}, {}: {}.", bytes(export.json.len()), counts.join(", ")))
 }
 
+/// The restore steps that are spelled out.
+const MOST_STEPS: usize = 6;
+
 fn what_to_restore(summary: &ExportSummary<'_>) -> Option<Remark> {
-    let (step, tools) = summary.restore_steps.first()?;
-    let text = format!(
-        "Calls to {} need restoring before they reach the tool. For `{}`, {step}.",
-        counted(summary.needs_restore, "tool"),
-        tools.first()?.name()
-    );
+    summary.restore_steps.first()?;
+    let mut text =
+        format!("Calls to {} need restoring before they reach the tool.", counted(summary.needs_restore, "tool"));
+    for (step, tools) in summary.restore_steps.iter().take(MOST_STEPS) {
+        text += &format!(" For `{}`, {step}.", tools.first()?.name());
+    }
+    if summary.restore_steps.len() > MOST_STEPS {
+        text += &format!(" And {}.", counted(summary.restore_steps.len() - MOST_STEPS, "more step"));
+    }
     Some(Remark::new(Mark::Changed, &text))
 }
 
