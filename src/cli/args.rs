@@ -341,8 +341,14 @@ pub struct ProxyArgs {
     #[arg(long, value_name = "NAME")]
     pub server_name: Option<String>,
     /// Write recursion out N times
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(MOST_UNROLLED))]
+    #[arg(long, value_name = "N", default_value_t = crate::live::Proxy::USUAL_UNROLL, value_parser = up_to(MOST_UNROLLED))]
     pub unroll: usize,
+    /// Serve only this tool, by the server's own name for it. Repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub include_tool: Option<Vec<String>>,
+    /// Neither serve nor call this tool, by the server's own name for it. Repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub exclude_tool: Vec<String>,
     /// Stand in front of the MCP server at this address
     #[arg(long, value_name = "URL")]
     pub mcp_url: Option<String>,

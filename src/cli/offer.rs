@@ -4,19 +4,23 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::args::ProxyEntryArgs;
 use super::output::{Syntax, print_as};
 use super::{Outcome, style};
-use crate::live::{Concern, Offer};
+use crate::live::{Concern, Offer, Offers};
 use crate::report::Matrix;
 use crate::text::{printable, suggestion};
 use crate::{Catalog, Content, Options, Target, Targets};
 
 /// On standard error, since no report may hold a part of a configuration.
 pub fn say(matrix: &Matrix, concern: Concern) {
-    for offer in Offer::for_faults(matrix, concern) {
+    let offers = Offers::for_faults(matrix, concern);
+    for sentence in &offers.withheld {
+        style::say(style::INFO, "help", &printable(sentence));
+    }
+    for offer in offers.made {
         let file = offer.server.written.as_ref().and_then(|written| written.file.as_deref());
         let place = file.map_or_else(|| "your client's configuration".into(), |file| file.display().to_string());
         let mut message = format!(
@@ -33,6 +37,13 @@ pub fn say(matrix: &Matrix, concern: Concern) {
             }
         }
         style::say(style::INFO, "help", &message);
+        say_cautions(&offer);
+    }
+}
+
+fn say_cautions(offer: &Offer) {
+    for caution in &offer.cautions {
+        style::say(style::CHANGED, "warning", &printable(caution));
     }
 }
 
@@ -53,7 +64,7 @@ fn command(offer: &Offer, file: &Path) -> String {
 }
 
 pub fn write_entry(args: &ProxyEntryArgs, targets: &Targets) -> Result<Outcome> {
-    targets.portable(&args.members)?;
+    let list = targets.portable(&args.members)?;
     let Content::Configuration(configuration) = Content::open(&args.file)? else {
         bail!("{} is not an MCP configuration", args.file.display());
     };
@@ -61,8 +72,9 @@ pub fn write_entry(args: &ProxyEntryArgs, targets: &Targets) -> Result<Outcome> 
         let names = configuration.servers.iter().map(|server| server.name.as_str());
         bail!("{} has no server `{}`{}", configuration.name, args.server, suggestion(&args.server, names));
     };
-    let offer = Offer::new(Arc::new(server.clone()), args.members.clone())
-        .with_context(|| format!("{} is behind the proxy already, or has no command or address", server.name))?;
+    let offer = Offer::new(Arc::new(server.clone()), args.members.clone(), &list)
+        .map_err(|why| anyhow!("{} {why}", server.name))?;
+    say_cautions(&offer);
     if !std::io::stdout().is_terminal() {
         return print_as(Syntax::Json, |out| writeln!(out, "{}", offer.whole.expose()));
     }

@@ -10,18 +10,17 @@ use super::args::ProxyArgs;
 use super::{Outcome, style};
 use crate::interrupt::Interrupt;
 use crate::live::{Proxy, Warnings};
-use crate::{Options, Server, Targets};
+use crate::{Server, Targets};
 
 pub fn run(args: &ProxyArgs, targets: &Targets) -> Result<Outcome> {
-    // It restores every call, so it can take each way out by itself.
-    let options = Options {
-        unroll: Some(args.unroll),
-        json_text: true,
-        server_name: args.server_name.clone(),
-        ..Options::default()
-    };
     let warnings = Warnings::to(|warning| style::say(style::CHANGED, "toolprism", warning))?;
-    let proxy = Proxy { target: targets.portable(&args.members)?, options, warnings: warnings.clone() };
+    let proxy = Proxy {
+        target: targets.portable(&args.members)?,
+        options: Proxy::options(args.server_name.clone(), args.unroll),
+        included_tools: args.include_tool.clone(),
+        excluded_tools: args.exclude_tool.clone(),
+        warnings: warnings.clone(),
+    };
     let cancelled = Arc::<AtomicBool>::default();
     let guard = Interrupt::guard(&cancelled);
     let outcome = match args.command.split_first() {

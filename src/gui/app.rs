@@ -95,6 +95,7 @@ impl App {
         let (activity, status) = (self.state.activity(), self.state.status());
         let survey = self.state.survey();
         let awaited_servers = self.state.awaited_servers();
+        let offers = self.state.offers();
         let state = &mut self.state;
         let settings = state.remembered.settings();
         let mut scene = Scene::new(&state.workers, &state.choices, survey);
@@ -104,7 +105,9 @@ impl App {
         views::failed_servers::awaited(ui, &mut scene, &awaited_servers);
         if let Some(document) = &state.document {
             views::failed_servers::show(ui, &mut scene, &document.catalog);
-            views::proxy_offer::show(ui, &mut scene);
+            if let Some(offers) = &offers {
+                views::proxy_offer::show(ui, &mut scene, offers);
+            }
         }
         views::banner::show(ui, &mut scene, &mut state.banner);
         CentralPanel::default().frame(Frame::new().fill(colors(ui).canvas)).show(ui, |ui| {

@@ -29,7 +29,7 @@ pub use failure::ConnectError;
 pub(crate) use mcp::list_servers_watched;
 pub use mcp::{DEFAULT_TIMEOUT, list_servers, list_tools};
 #[cfg(feature = "cli")]
-pub(crate) use offer::{Concern, Offer};
+pub(crate) use offer::{Concern, Offer, Offers};
 #[cfg(feature = "cli")]
 pub(crate) use orphans::Orphans;
 #[cfg(feature = "cli")]

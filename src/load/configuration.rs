@@ -88,11 +88,15 @@ impl Configuration {
 impl ConfiguredServer {
     /// Whether its client takes the tool of this name.
     pub fn allows(&self, tool: &str) -> bool {
+        Self::lists_allow(self.included_tools.as_deref(), &self.excluded_tools, tool)
+    }
+
+    /// Whether a client with these lists takes the tool.
+    pub(crate) fn lists_allow(included: Option<&[String]>, excluded: &[String], tool: &str) -> bool {
         // Gemini CLI also takes `name(arguments)`.
         let names_it =
             |entry: &String| entry.strip_prefix(tool).is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
-        let is_included = self.included_tools.as_ref().is_none_or(|included| included.iter().any(names_it));
-        is_included && !self.excluded_tools.iter().any(|excluded| excluded == tool)
+        included.is_none_or(|included| included.iter().any(names_it)) && !excluded.iter().any(|name| name == tool)
     }
 
     /// The name that its client knows it by.

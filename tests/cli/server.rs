@@ -65,6 +65,10 @@ fn page(mode: &str, cursor: Option<&str>) -> Value {
     let last = json!({"name": "last", "inputSchema": {"type": "object"}});
     let next = (cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0) + 1).to_string();
     match (mode, cursor) {
+        ("dangling", _) => {
+            let schema = json!({"type": "object", "properties": {"x": {"$ref": "#/no"}}});
+            json!({"tools": [{"name": "broken", "inputSchema": schema}, last]})
+        }
         ("endless", _) => json!({"tools": [], "nextCursor": next}),
         ("endless-and-large", _) => {
             json!({"tools": [{"name": "a", "description": "d".repeat(1 << 20)}], "nextCursor": next})

@@ -100,3 +100,14 @@ fn the_proxy_is_offered_for_a_fault_and_only_the_copy_has_the_secret() {
     let copied = window.copied.as_ref().unwrap();
     assert!(copied.contains(r#""API_KEY": "hunter2""#) && copied.contains(r#"["proxy", "--server-name=files", "--""#));
 }
+
+#[test]
+fn the_proxy_is_offered_for_the_target_on_show() {
+    let mut window = started();
+    window.click("Inspect");
+    window.click("Anthropic strict");
+    window.click("Use the proxy");
+    window.click("Copy the entry of files");
+    let copied = window.copied.as_ref().unwrap();
+    assert!(copied.contains(r#""--for=anthropic-strict""#), "{copied}");
+}

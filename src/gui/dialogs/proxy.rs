@@ -38,6 +38,9 @@ fn entry(ui: &mut Ui, offer: &Offer, is_copied: bool) -> bool {
         }
         button
     });
+    for caution in &offer.cautions {
+        ui.add(Label::new(printable(caution)).wrap());
+    }
     let lines: Vec<_> = offer.shown.lines().map(printable).collect();
     card_frame(ui, 8).show(ui, |ui| {
         ui.set_width(ui.available_width());

@@ -43,6 +43,8 @@ use self::survey::{Survey, SurveyInput};
 use self::tools::ToolList;
 use super::launch::Launch;
 use super::mark::Mark;
+use crate::Target;
+use crate::live::{Concern, Offers};
 use crate::text::{counted, grouped};
 
 /// A message under the top bar.
@@ -75,6 +77,8 @@ pub struct State {
     /// Whether the user has agreed to quit, whatever is unsaved.
     pub may_quit: bool,
     survey: Derived<SurveyInput, Survey>,
+    /// For the target on show. They are apart from the survey, which choosing a target does not renew.
+    offers: Derived<(Shared<Survey>, Target), Offers>,
     files: Files,
 }
 
@@ -120,6 +124,7 @@ impl State {
             banner,
             may_quit: false,
             survey: Derived::default(),
+            offers: Derived::default(),
             files,
         }
     }
@@ -151,6 +156,7 @@ impl State {
             }
             None => self.survey = Derived::default(),
         }
+        self.refresh_offers();
         if !self.shows(View::Overview) {
             self.overview.pause();
         }
@@ -160,6 +166,24 @@ impl State {
         if !self.shows(View::Compare) {
             self.compare.pause();
         }
+    }
+
+    fn refresh_offers(&mut self) {
+        let has_server = |survey: &Shared<Survey>| {
+            survey.matrix.catalog().tools().iter().any(|tool| tool.configured_server().is_some())
+        };
+        let Some(survey) = self.survey().filter(has_server) else {
+            self.offers = Derived::default();
+            return;
+        };
+        self.offers.update(&self.workers, (survey, self.choices.target.clone()), |(survey, target), _| {
+            Ok(Offers::for_faults(&survey.matrix, Concern::on_show(&survey.matrix, &target)))
+        });
+    }
+
+    /// The proxy, for each running server that has a fault.
+    pub fn offers(&self) -> Option<Shared<Offers>> {
+        self.offers.last()
     }
 
     pub fn note_settings(&mut self) {

@@ -4,7 +4,6 @@ use super::choices::Choices;
 use super::derived::Shared;
 use super::document::{Document, Generation};
 use super::jobs::{Progress, Stopped};
-use crate::live::{Concern, Offer};
 use crate::report::{Cell, Matrix, Problem, Tally};
 use crate::{AsIs, Catalog, Options, Target, Verdict};
 
@@ -68,8 +67,6 @@ pub struct Survey {
     pub exact_everywhere: usize,
     /// How many tools no target refuses as written.
     pub refused_nowhere: usize,
-    /// The proxy, for each running server that has a fault.
-    pub offers: Vec<Offer>,
 }
 
 impl Survey {
@@ -84,7 +81,6 @@ impl Survey {
             problems: matrix.problems(),
             exact_everywhere: count(|cell| cell.verdict == Verdict::Exact && !cell.is_refused_as_sent()),
             refused_nowhere: count(|cell| cell.as_is != AsIs::Refused),
-            offers: Offer::for_faults(&matrix, Concern::among(&targets)),
             matrix,
         })
     }

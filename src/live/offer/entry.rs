@@ -1,15 +1,18 @@
 //! Rewrites one entry in the form of its own client. Settings that are not about reaching the server stay.
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use super::screen;
+use super::{NoOffer, screen};
 use crate::load::{ConfiguredServer, EXCLUDED_TOOLS, INCLUDED_TOOLS, Secret, Transport, URLS, VariableSyntax};
 
 /// The settings of a remote server that the proxy's flags take over, beside its address.
 const REMOTE_SETTINGS: [&str; 6] =
     ["headers", "http_headers", "env_http_headers", "bearer_token_env_var", "transport", "oauth"];
-/// Settings that hold only names, beside the lists of included and excluded tools.
+/// The settings with which a client signs in to a remote server by itself.
+const SIGN_IN_SETTINGS: [&str; 4] = ["oauth", "oauth_resource", "auth", "authProviderType"];
+/// Settings for single tools, as a list of names or a table by name.
+const PERMISSIONS: [&str; 3] = ["autoApprove", "alwaysAllow", "tools"];
+/// Settings that hold only names.
 const NAMING_SETTINGS: [&str; 4] = ["type", "env_vars", "autoApprove", "alwaysAllow"];
 
 type Entry = Map<String, Value>;
@@ -20,33 +23,56 @@ enum View {
     Masked,
 }
 
+/// A tool's name in a setting that only the client can apply.
+pub(super) struct Permission<'e> {
+    pub setting: &'static str,
+    pub tool: &'e str,
+}
+
 pub(super) struct Rewrite<'s> {
     server: &'s ConfiguredServer,
     transport: &'s Transport,
     written: Entry,
     /// The proxy's command, up to what stands behind it.
     proxy: Vec<String>,
-    /// What the proxy calls each tool that the entry names.
-    served_names: IndexMap<String, String>,
 }
 
 impl<'s> Rewrite<'s> {
-    pub fn new(
-        server: &'s ConfiguredServer,
-        program: String,
-        members: &[String],
-        served_names: IndexMap<String, String>,
-    ) -> Option<Self> {
-        let transport = server.transport.as_ref()?;
-        let written = match &server.written {
-            Some(written) => serde_json::from_str(written.json.expose()).ok()?,
+    pub fn new(server: &'s ConfiguredServer, program: String, members: &[String]) -> Result<Self, NoOffer> {
+        let transport = server.transport.as_ref().ok_or(NoOffer::Unreachable)?;
+        let mut written = match &server.written {
+            Some(written) => serde_json::from_str(written.json.expose()).map_err(|_| NoOffer::Unreadable)?,
             None => typed_entry(transport),
         };
+        if matches!(transport, Transport::Http { .. })
+            && let Some(setting) = SIGN_IN_SETTINGS.into_iter().find(|key| written.get(*key).is_some_and(is_on))
+        {
+            return Err(NoOffer::SignsIn(setting));
+        }
         let mut proxy = vec![program, "proxy".to_owned(), format!("--server-name={}", server.key())];
         if !members.is_empty() {
             proxy.push(format!("--for={}", members.join(",")));
         }
-        Some(Self { server, transport, written, proxy, served_names })
+        // A new name depends on the server's whole list, so only the proxy can tell which tool a name means.
+        proxy.extend(server.included_tools.iter().flatten().map(|name| format!("--include-tool={name}")));
+        proxy.extend(server.excluded_tools.iter().map(|name| format!("--exclude-tool={name}")));
+        written.retain(|key, value| !is_filter_with_names(key, value));
+        Ok(Self { server, transport, written, proxy })
+    }
+
+    /// The tools that each of the entry's permissions names.
+    pub fn permissions(&self) -> Vec<Permission<'_>> {
+        let mut permissions = Vec::new();
+        for setting in PERMISSIONS {
+            let tools = match self.written.get(setting) {
+                Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
+                Some(Value::Object(by_name)) => by_name.keys().map(String::as_str).collect(),
+                _ => Vec::new(),
+            };
+            // `*` stands for every tool.
+            permissions.extend(tools.into_iter().filter(|tool| *tool != "*").map(|tool| Permission { setting, tool }));
+        }
+        permissions
     }
 
     pub fn whole(&self) -> String {
@@ -60,9 +86,7 @@ impl<'s> Rewrite<'s> {
     fn entry(&self, view: View) -> Entry {
         let mut entry = self.written.clone();
         for (key, value) in &mut entry {
-            if INCLUDED_TOOLS.contains(&key.as_str()) || EXCLUDED_TOOLS.contains(&key.as_str()) {
-                self.add_served_names(value);
-            } else if view == View::Masked && !NAMING_SETTINGS.contains(&key.as_str()) {
+            if view == View::Masked && !NAMING_SETTINGS.contains(&key.as_str()) {
                 *value = screen::setting(value);
             }
         }
@@ -76,19 +100,6 @@ impl<'s> Rewrite<'s> {
         };
         self.set_command(&mut entry, &[self.proxy.clone(), behind].concat());
         entry
-    }
-
-    fn add_served_names(&self, list: &mut Value) {
-        let Some(names) = list.as_array_mut() else { return };
-        for old in names.clone() {
-            // Gemini CLI also takes `name(arguments)`, which is no tool's name.
-            let new = old.as_str().filter(|old| !old.contains('(')).and_then(|old| self.served_names.get(old));
-            if let Some(new) = new.map(|new| Value::from(new.as_str()))
-                && !names.contains(&new)
-            {
-                names.push(new);
-            }
-        }
     }
 
     /// Makes the entry a local one, and gives the proxy's flags. A header's value goes into the environment, as
@@ -167,6 +178,16 @@ impl<'s> Rewrite<'s> {
             entry.iter().map(|(key, value)| format!("  {}: {}", json!(key), json_line(value))).collect();
         format!("{}: {{\n{}\n}}", json!(name), lines.join(",\n"))
     }
+}
+
+fn is_on(setting: &Value) -> bool {
+    !matches!(setting.get("enabled").unwrap_or(setting), Value::Null | Value::Bool(false))
+}
+
+/// A list without names means the same behind the proxy, and so stays in the entry.
+fn is_filter_with_names(key: &str, value: &Value) -> bool {
+    let has_names = value.as_array().is_some_and(|items| items.iter().any(Value::is_string));
+    has_names && (INCLUDED_TOOLS.contains(&key) || EXCLUDED_TOOLS.contains(&key))
 }
 
 /// The entry that most clients would have for a server that was typed.

@@ -29,7 +29,21 @@ const LAST_ANSWERS: Duration = Duration::from_secs(30);
 pub(crate) struct Proxy {
     pub target: Target,
     pub options: Options,
+    /// The only tools to serve, by the server's own names.
+    pub included_tools: Option<Vec<String>>,
+    /// Tools not to serve, included or not.
+    pub excluded_tools: Vec<String>,
     pub warnings: Warnings,
+}
+
+impl Proxy {
+    /// How often recursion is written out by default.
+    pub const USUAL_UNROLL: usize = 3;
+
+    /// It restores every call, so it can take each way out by itself.
+    pub fn options(server_name: Option<String>, unroll: usize) -> Options {
+        Options { unroll: Some(unroll), json_text: true, server_name, ..Options::default() }
+    }
 }
 
 /// No holder of these locks leaves its value half changed.

@@ -276,6 +276,9 @@ impl Relay {
                 Ok(edits) => return Handling::Replace(edited(text, edits)),
                 Err(error) => advice(&error),
             },
+            None if fetched != Fetched::InVain && !self.served.allows(&name) => {
+                "it is not among the tools that are allowed.".to_owned()
+            }
             None if fetched == Fetched::InVain => "the server failed to list its tools. Try again.".to_owned(),
             // The server says best that it has no such tool, and it may have some that it does not list.
             None => return Handling::Pass,

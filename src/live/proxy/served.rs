@@ -8,11 +8,14 @@ use serde_json::value::RawValue;
 use super::Proxy;
 use super::message::{member, string};
 use crate::convert::{Conversion, Converter, Options, ToolPlan};
-use crate::load::{Catalog, ToolKind};
+use crate::load::{Catalog, ConfiguredServer, ToolKind};
 use crate::rule::Effect;
 
 /// Stands in the clients' prefixes for a server that gives no name.
 const UNNAMED_SERVER: &str = "server";
+
+/// The rules that take a field from a tool, which changes no call's meaning.
+const FIELD_LOSSES: [&str; 2] = ["output-left-out", "field-malformed"];
 
 /// One entry of the server's list.
 struct Listed {
@@ -47,6 +50,11 @@ impl Served {
     pub fn new(proxy: Proxy) -> Self {
         let warned = FxHashSet::default();
         Self { proxy, own_name: None, list: Vec::new(), shown: Plans::default(), is_current: false, warned }
+    }
+
+    /// Whether the user lets the client have this tool, by its own name.
+    pub fn allows(&self, name: &str) -> bool {
+        ConfiguredServer::lists_allow(self.proxy.included_tools.as_deref(), &self.proxy.excluded_tools, name)
     }
 
     /// The plan for a name that the client was given.
@@ -94,6 +102,10 @@ impl Served {
         let converter = Converter::with_options(&catalogs.into_iter().collect(), &self.proxy.target, &options);
         let mut usages = Vec::new();
         for (conversion, position) in converter.conversions().zip(positions) {
+            // Only now, so that no tool's name depends on which others are allowed.
+            if !self.allows(conversion.tool().name()) {
+                continue;
+            }
             self.report(&conversion);
             if let (Some(declaration), Some(plan)) = (conversion.converted().declaration, conversion.restore_plan()) {
                 let portable = Portable { declaration: declaration.to_string(), plan: Arc::new(plan.clone()) };
@@ -142,6 +154,7 @@ impl Served {
             let outcome = match finding.effect {
                 Effect::Rejected => "left out".to_owned(),
                 effect if effect.changes_meaning() && !is_left_out => effect.to_string(),
+                _ if FIELD_LOSSES.contains(&finding.rule.id) && !is_left_out => "served without a field".to_owned(),
                 _ => continue,
             };
             let place = finding.place();

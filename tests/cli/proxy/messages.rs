@@ -46,6 +46,32 @@ impl Both {
 }
 
 #[test]
+fn an_excluded_tool_is_neither_listed_nor_called() {
+    let mut both = Both::new(&["--exclude-tool=a.b"]);
+    let tools = json!([tool("a.b"), tool("a_b")]);
+    assert_eq!(names(&both.list(tools.clone())), ["a_b"]);
+    both.client.send(call(1, "a.b", json!({})));
+    both.answer_list(json!({"tools": tools}));
+    assert_eq!(both.client.json()["result"]["isError"], true);
+    both.client.send(call(2, "a_b", json!({})));
+    assert_eq!(both.server.json(), call(2, "a_b", json!({})));
+    both.server.send(result(2, json!({})));
+    assert_eq!(both.log(), "");
+}
+
+#[test]
+fn a_field_that_is_left_out_is_named_once() {
+    let mut both = Both::new(&[]);
+    let mut malformed = tool("a");
+    malformed["outputSchema"] = json!({"type": "array"});
+    malformed["annotations"] = json!({"readOnlyHint": "yes"});
+    both.list(json!([malformed]));
+    both.list(json!([malformed, tool("b")]));
+    let log = both.log();
+    assert_eq!([log.matches("[output-left-out]").count(), log.matches("[field-malformed]").count()], [1, 1], "{log}");
+}
+
+#[test]
 fn every_other_message_passes_as_the_same_bytes() {
     let mut both = Both::new(&[]);
     let deep = format!(r#"{{"method":"x","params":{}1{}}}"#, "[".repeat(5000), "]".repeat(5000));
