@@ -97,6 +97,8 @@ fn between_documents(args: &DiffArgs, targets: &Targets) -> Result<Outcome> {
             Ok(())
         }),
     }?;
+    // The program ends here, and freeing every tree and validator would only delay that.
+    std::mem::forget(catalogs);
     Ok(Outcome::failed_if(comparisons.iter().any(|comparison| comparison.verdict != diff::Outcome::Exact)))
 }
 
