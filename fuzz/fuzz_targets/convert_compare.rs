@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use libfuzzer_sys::fuzz_target;
 use toolprism::{Catalog, Converter, ExportOptions, LoadErrorKind, Target, diff};
 
-/// One target for each way of lowering: inlining, two strict modes, and nearly as written.
-static TARGETS: LazyLock<[Target; 4]> = LazyLock::new(|| {
-    ["gemini", "openai-strict", "anthropic-strict", "openai-responses"].map(|id| Target::named(id).unwrap())
+/// One target for each way of lowering: inlining, two strict modes, nearly as written, and through every usual client.
+static TARGETS: LazyLock<[Target; 6]> = LazyLock::new(|| {
+    ["gemini", "openai-strict", "anthropic-strict", "openai-responses", "portable", "langchain:gemini"]
+        .map(|id| Target::named(id).unwrap())
 });
 
 fuzz_target!(|bytes: &[u8]| {
