@@ -62,7 +62,7 @@ pub(super) fn inside<'a>(
     // Searching the text is much quicker than walking every tool of a large list.
     let has = |part: &str| memmem::find(reader.text.as_bytes(), part.as_bytes()).is_some();
     let has_object = memchr::memchr_iter(b'@', reader.text.as_bytes()).any(|at| reader.text[at..].starts_with("@{"));
-    if !(has_object || has("\"System.") || (format != Format::Json && has(" truncated"))) {
+    if !(has_object || has("System.") || (format != Format::Json && has(" truncated"))) {
         return None;
     }
     let (at, remedy) = values.find_map(|value| first_mark(value, false))?;

@@ -273,6 +273,8 @@ fn a_cut_that_still_parses_is_noticed() {
         r#"log {"tools": [{"name": "a", "description": "Re...[224 chars truncated]...ds", "inputSchema": SCHEMA}]}"#,
         r#"{"name": "a", "inputSchema": {"type": "object", "properties": {"x": "@{type=string}"}}}"#,
         r#"{"name": "a", "inputSchema": {"type": "object", "properties": "System.Collections.Hashtable"}}"#,
+        "{'name': 'a', 'inputSchema': {'type': 'object', 'required': 'System.Object[]'}}",
+        "name: a\ninputSchema:\n  type: object\n  properties: System.Collections.Hashtable\n",
         r#"{"result": {"tools": ["@{name=a; inputSchema=}"]}}"#,
         "{ model: 'm', tools: [ { type: 'function', function: [Object] } ] }",
         "{ result: { tools: [Array] } }",
