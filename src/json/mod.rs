@@ -90,6 +90,10 @@ impl<'a> Member<'a> {
         Self::new(key, value.at.made(), value)
     }
 
+    pub fn renamed(self, key: &'a str) -> Self {
+        Self { key, keyword: Keyword::of(key), ..self }
+    }
+
     pub fn with(self, value: Json<'a>) -> Self {
         Self { value, ..self }
     }

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::{Value, value::RawValue};
 
-use super::{Json, Kind};
+use super::{Json, Keyword, Kind, Member};
 
-/// Bytes of a string that are searched for an escape at once. Most keys and words are shorter than twice this.
-const CHUNK: usize = 8;
+/// Bytes of a string that are searched for an escape at once, as one number.
+const WORD: usize = 8;
 
 /// How JSON text is laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,8 +92,7 @@ impl Json<'_> {
             Kind::Object(members) => {
                 out.push(b'{');
                 layout.write_parts(members, out, |member, inner, out| {
-                    write_quoted(member.key, out);
-                    out.push(b':');
+                    member.write_key(out);
                     if inner != Layout::Compact {
                         out.push(b' ');
                     }
@@ -139,7 +138,7 @@ impl Json<'_> {
             Kind::Object(members) => {
                 let mut room = room.checked_sub(punctuation(members.len()))?;
                 for member in members {
-                    room = member.value.room_left(room.checked_sub(quoted_size(member.key) + ":".len())?)?;
+                    room = member.value.room_left(room.checked_sub(member.key_size())?)?;
                 }
                 Some(room)
             }
@@ -157,20 +156,55 @@ impl Json<'_> {
     }
 }
 
-fn is_escaped(byte: u8) -> bool {
-    (byte < b' ') | (byte == b'"') | (byte == b'\\')
+impl Member<'_> {
+    /// Most keys are keywords, and no keyword has an escape.
+    fn is_key_plain(&self) -> bool {
+        !matches!(self.keyword, Keyword::Unknown | Keyword::Described)
+    }
+
+    /// With its colon.
+    fn write_key(&self, out: &mut Vec<u8>) {
+        if self.is_key_plain() {
+            debug_assert_eq!(first_escaped(self.key.as_bytes()), None);
+            out.push(b'"');
+            out.extend_from_slice(self.key.as_bytes());
+            out.extend_from_slice(b"\":");
+        } else {
+            write_quoted(self.key, out);
+            out.push(b':');
+        }
+    }
+
+    fn key_size(&self) -> usize {
+        if self.is_key_plain() { self.key.len() + r#""":"#.len() } else { quoted_size(self.key) + ":".len() }
+    }
 }
 
 /// The position of the first byte that a JSON string cannot hold as it is.
-#[inline]
+#[inline(always)]
 fn first_escaped(text: &[u8]) -> Option<usize> {
-    // Unlike `any`, a fold has no branch, and becomes a few vector instructions.
-    let is_plain = |chunk: &[u8; CHUNK]| !chunk.iter().fold(false, |found, byte| found | is_escaped(*byte));
-    let plain = CHUNK * text.as_chunks().0.iter().take_while(|chunk| is_plain(chunk)).count();
-    if plain + CHUNK > text.len() && text.last_chunk().is_some_and(is_plain) {
-        return None;
+    let Some(last) = text.last_chunk() else {
+        return text.iter().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
+    };
+    for (position, word) in text.as_chunks().0.iter().enumerate() {
+        if let Some(inside) = first_escaped_in(*word) {
+            return Some(position * WORD + inside);
+        }
     }
-    Some(plain + text[plain..].iter().position(|byte| is_escaped(*byte))?)
+    Some(text.len() - WORD + first_escaped_in(*last)?)
+}
+
+/// Subtracting from a byte sets its high bit if the byte was smaller. `^` turns a wanted byte into the smallest, 0.
+/// A borrow can mark a later byte wrongly, but never the first.
+#[inline(always)]
+fn first_escaped_in(word: [u8; WORD]) -> Option<usize> {
+    let each = |byte| u64::from_le_bytes([byte; WORD]);
+    let word = u64::from_le_bytes(word);
+    let controls = word.wrapping_sub(each(b' '));
+    let quotes = (word ^ each(b'"')).wrapping_sub(each(1));
+    let backslashes = (word ^ each(b'\\')).wrapping_sub(each(1));
+    let found = (controls | quotes | backslashes) & !word & each(0x80);
+    if found == 0 { None } else { Some(found.trailing_zeros() as usize / 8) }
 }
 
 /// Hands `take` the inside of a JSON string, piece by piece.

@@ -70,7 +70,7 @@ impl<'a> Translator<'a> {
             }
         }
         let renamed = |member: &Member<'a>| match new_keys.get(member.key) {
-            Some(new_key) => Some(Member { key: (*new_key)?, ..*member }),
+            Some(new_key) => Some(member.renamed((*new_key)?)),
             None => Some(*member),
         };
         Kind::object(self.arena, &call.members().iter().filter_map(renamed).collect::<Vec<_>>()).at(call.at)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::vocabulary::{DEPENDENCIES, IN_PLACE};
 use super::{Builder, walk};
 use crate::json::Keyword::*;
-use crate::json::{Json, Kind, Member};
+use crate::json::{Json, Kind};
 
 impl<'a> Builder<'a> {
     /// `names` leads from the old name to the new one.
@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
         for member in with_branches.among(DEPENDENCIES | Properties) {
             let entries = walk::map_shared(self.arena, member.value.members(), |entry| {
                 let key = names.get(entry.key).unwrap_or(&entry.key);
-                Some(Member { key, ..entry.with(self.renamed_list(entry.value, names)) })
+                Some(entry.with(self.renamed_list(entry.value, names)).renamed(key))
             });
             node.set(member.keyword, Kind::Object(entries).at(member.value.at));
         }
