@@ -43,13 +43,13 @@ impl Converter {
 
     /// A converter with these options.
     pub fn with_options(catalog: &Catalog, target: &Target, options: &Options) -> Self {
-        let rules =
-            &names::rules_for(catalog.tools(), target.dialect(options.caution()), options.server_name.as_deref());
+        let dialect = target.dialect(options.caution());
+        let rules = &names::rules_for(catalog.tools(), dialect, options.server_name.as_deref());
         let roster =
             target.route().map(|route| Roster::new(route.clone(), catalog.tools(), options.server_name.as_deref()));
         let new_names = match roster {
             Some(_) => FxHashMap::default(),
-            None => names::tool_names(catalog.tools(), rules, &target.profile().wire),
+            None => names::tool_names(catalog.tools(), rules, &target.profile().wire, dialect),
         };
         Self(Arc::new(Shared {
             catalog: catalog.clone(),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::json::{Json, Member};
-use crate::load::{SharedNames, Tool, ToolKind};
+use crate::load::{Definition, SharedNames, Tool, ToolKind};
 use crate::target::{Claim, Dialect, NameRule, Wire};
 
 /// Rules that leave only a few names can run out of them.
@@ -45,7 +45,7 @@ pub(super) fn loses_letters(old: &str, new: &str) -> bool {
 struct Namer<'r, 'n> {
     rules: Vec<&'r NameRule>,
     taken: FxHashSet<Cow<'n, str>>,
-    /// For each original, how many names were tried.
+    /// For each original that met a collision, how many names were tried.
     attempts: FxHashMap<String, usize>,
 }
 
@@ -59,11 +59,11 @@ impl<'r, 'n> Namer<'r, 'n> {
     }
 
     fn allows(&self, c: char) -> bool {
-        self.rules.iter().all(|rule| rule.all.contains(c))
+        self.rules.iter().all(|rule| rule.allows(c))
     }
 
     fn allows_first(&self, c: char) -> bool {
-        self.rules.iter().all(|rule| rule.first.contains(c) && rule.all.contains(c))
+        self.rules.iter().all(|rule| rule.first.contains(c) && rule.allows(c))
     }
 
     /// `original` in the characters that are allowed.
@@ -71,10 +71,14 @@ impl<'r, 'n> Namer<'r, 'n> {
         if self.takes(original) {
             return original.to_owned();
         }
-        let mut stem = String::new();
+        let mut stem = String::with_capacity(original.len());
         for c in original.chars() {
+            if self.allows(c) {
+                stem.push(c);
+                continue;
+            }
             let other_case = if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
-            stem.extend([c, other_case, '_', '-'].into_iter().find(|choice| self.allows(*choice)));
+            stem.extend([other_case, '_', '-'].into_iter().find(|choice| self.allows(*choice)));
         }
         if !stem.starts_with(|c| self.allows_first(c)) {
             let preferred = if stem.is_empty() { "t" } else { "_t" };
@@ -104,9 +108,10 @@ impl<'r, 'n> Namer<'r, 'n> {
         let most = self.rules.iter().map(|rule| rule.most_characters).min().unwrap_or(usize::MAX);
         // A name in another script would be nothing but underscores.
         let is_telling = stem.contains(char::is_alphanumeric) && original.contains(|c| self.allows(c));
-        let suffix = if attempt == 0 && is_telling && stem.chars().count() <= most {
-            String::new()
-        } else if self.takes(original) {
+        if attempt == 0 && is_telling && stem.chars().count() <= most {
+            return stem;
+        }
+        let suffix = if self.takes(original) {
             self.suffix(format!("_{}", attempt + 1), attempt + 1)
         } else {
             let hash = stable_hash(original).wrapping_add(attempt.saturating_sub(1) as u32);
@@ -133,7 +138,9 @@ impl<'r, 'n> Namer<'r, 'n> {
         for attempt in first..first + MOST_COLLISIONS {
             let name = self.candidate(original, attempt);
             if self.takes(&name) && self.taken.insert(name.clone().into()) {
-                self.attempts.insert(original.to_owned(), attempt + 1);
+                if attempt > 0 {
+                    self.attempts.insert(original.to_owned(), attempt + 1);
+                }
                 return Some(name);
             }
         }
@@ -151,8 +158,21 @@ pub(super) fn rules_for<'d>(tools: &[Tool], dialect: &'d Dialect, server_name: O
     rules.iter().map(|rule| rule.behind_prefix(longest.unwrap_or_default())).collect()
 }
 
+/// The namespace that a tool is written back into. The members of one whose name is refused stand alone.
+pub(super) fn kept_namespace<'a>(tool: &Definition<'a>, wire: &Wire, dialect: &Dialect) -> Option<Json<'a>> {
+    let namespace = tool.namespace.filter(|_| wire.native_tools)?;
+    let name = tool.namespace_name().unwrap_or_default();
+    let is_refused = dialect.namespace_names().iter().any(|rule| rule.claim.binds && !rule.takes(name));
+    if is_refused { None } else { Some(namespace) }
+}
+
 /// The new names, by position in the catalog. Names that are fine as written are served first.
-pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxHashMap<usize, NewName> {
+pub(super) fn tool_names(
+    tools: &[Tool],
+    rules: &[NameRule],
+    wire: &Wire,
+    dialect: &Dialect,
+) -> FxHashMap<usize, NewName> {
     let mut namer = Namer::new(rules, FxHashSet::with_capacity_and_hasher(tools.len(), Default::default()));
     let mut new_names = FxHashMap::default();
     let mut waiting = Vec::new();
@@ -167,10 +187,11 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
             waiting.push((index, qualified.into()));
             continue;
         }
-        let name = if wire.native_tools { tool.name().into() } else { tool.definition().flat_name() };
+        let is_in_namespace = kept_namespace(tool.definition(), wire, dialect).is_some();
+        let name = if is_in_namespace { tool.name().into() } else { tool.definition().flat_name() };
         let is_legal = namer.takes(&name);
         let is_free = match tool.namespace() {
-            Some(namespace) if wire.native_tools => {
+            Some(namespace) if is_in_namespace => {
                 namer.taken.insert(name.clone());
                 in_namespaces.insert((namespace, tool.name()))
             }
@@ -182,6 +203,7 @@ pub(super) fn tool_names(tools: &[Tool], rules: &[NameRule], wire: &Wire) -> FxH
             new_names.insert(index, NewName { name: name.into_owned(), cause: Renaming::Spelling, broken: None });
         }
     }
+    new_names.reserve(waiting.len());
     for (index, name) in waiting {
         let cause = if shared.qualified(&tools[index]).is_some() {
             Renaming::Shared

@@ -4,6 +4,8 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::names::kept_namespace;
+use super::rules::namespace_changed;
 use super::{Conversion, Converter, Usage};
 use crate::json::{Json, Kind, Layout, Member};
 use crate::load::ToolKind;
@@ -88,8 +90,8 @@ impl<'c> RequestText<'c> {
 
     /// The namespace that a tool is written back into.
     fn namespace(&self, index: usize) -> Option<Json<'c>> {
-        let is_kept = self.converter.target().profile().wire.native_tools;
-        self.converter.catalog().tools()[index].definition().namespace.filter(|_| is_kept)
+        let tool = self.converter.catalog().tools()[index].definition();
+        kept_namespace(tool, &self.converter.target().profile().wire, self.converter.dialect())
     }
 
     /// The tools that exist, with the members of each namespace together.
@@ -147,6 +149,7 @@ impl<'c> RequestText<'c> {
         }
         let declarations = declarations.into_bump_slice();
         let Some(namespace) = namespace else { return declarations.first().copied() };
+        let namespace = namespace_changed::described(arena, namespace, self.converter.dialect());
         let refill = |field: &Member<'a>| match field.key {
             "tools" => field.with(Kind::Array(declarations).at(field.at)),
             _ => *field,

@@ -13,7 +13,7 @@ use crate::json::{Json, Kind, Member, Origin};
 use crate::load::{Definition, ToolKind};
 use crate::rule::Effect;
 use crate::schema::{NormalForm, Role, Shape};
-use crate::target::{Caution, Dialect, Entry, Measure, NameRule, Target};
+use crate::target::{Caution, Dialect, Entry, NameRule, Target};
 use crate::text::{counted, grouped};
 
 /// What a prediction is made of.
@@ -85,13 +85,12 @@ impl<'a> Trip<'a> {
             provider_refuses::object(notes, dialect.shape(Shape::DuplicateName), at, "");
         }
         let at = self.tool.description.map_or(at, |member| member.at);
-        match passage.description.map(|text| text.chars().count()) {
+        match passage.description {
             None => provider_refuses::object(notes, dialect.shape(Shape::NoDescription), at, ""),
-            Some(0) => provider_refuses::object(notes, dialect.shape(Shape::EmptyDescription), at, ""),
-            Some(length) => {
-                if let Some(limit) = dialect.passed(Measure::Description, length) {
-                    let detail = self.arena.alloc_str(&Measure::Description.over_limit(length, limit.most));
-                    provider_refuses::object(notes, &limit.claim, at, detail);
+            Some("") => provider_refuses::object(notes, dialect.shape(Shape::EmptyDescription), at, ""),
+            Some(text) => {
+                if let Some((limit, excess)) = dialect.passed_by_description(text) {
+                    provider_refuses::object(notes, &limit.claim, at, self.arena.alloc_str(&excess));
                 }
             }
         }

@@ -187,7 +187,7 @@ impl<'a> Outline<'a> {
             }
             // Where a target bars every reference, its claim does not say what is wrong with this one.
             let subject = match note.rule.id {
-                "ref-dangling" | "ref-external" => Shape::BrokenReference.name(),
+                "ref-dangling" | "ref-external" | "ref-ambiguous" => Shape::BrokenReference.name(),
                 "ref-recursive" => Shape::Recursion.name(),
                 _ => note.claim.subject.name(),
             };

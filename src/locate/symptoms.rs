@@ -134,6 +134,7 @@ const OTHER_SYMPTOMS: &[(&[&str], Subject)] = &[
         Subject::ArgumentName,
     ),
     (&["description", TOO_MUCH], Subject::Measure(Measure::Description)),
+    (&["description", TOO_MUCH], Subject::Measure(Measure::DescriptionBytes)),
     (&["nesting|nested|depth|deep*", TOO_MUCH], Subject::Measure(Measure::Depth)),
     (
         &["too many properties|number of properties|too many parameters|too many fields"],

@@ -10,6 +10,7 @@ mod evaluate;
 mod expansion;
 mod idle;
 mod merge;
+mod misread;
 mod node;
 mod normal;
 pub(crate) mod pattern;
@@ -36,12 +37,13 @@ pub(crate) use disjoint::{MOST_PAIRED_BRANCHES, all_disjoint};
 pub(crate) use evaluate::Evaluator;
 pub use expansion::Limits;
 pub(crate) use expansion::{Expansion, Growth};
+pub(crate) use misread::{has_reference_in_condition, looks_like_reference};
 pub(crate) use node::Node;
 pub(crate) use normal::{Form, NormalForm};
 pub(crate) use references::{Broken, Link, References};
 pub(crate) use role::Role;
 pub(crate) use shape::{Shape, Shapes};
-pub(crate) use survey::{Site, has_escape};
+pub(crate) use survey::{Site, has_escape, has_key_with_slash, is_odd_name};
 pub(crate) use totals::{Totals, survey};
 pub(crate) use types::Types;
 pub(crate) use walk::Place;
@@ -88,6 +90,11 @@ impl<'a> Json<'a> {
 
     pub fn properties(self) -> &'a [Member<'a>] {
         self.keyword(Keyword::Properties).map_or(&[], Json::members)
+    }
+
+    /// The members of its `$defs` and `definitions`.
+    pub fn definitions(self) -> impl Iterator<Item = &'a Member<'a>> {
+        self.among(vocabulary::SECTIONS).flat_map(|section| section.value.members())
     }
 
     pub fn required(self) -> impl Iterator<Item = &'a str> {

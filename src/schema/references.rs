@@ -19,6 +19,8 @@ const MOST_FOLLOWED: usize = 64;
 pub(crate) enum Broken {
     External,
     Dangling,
+    /// A dynamic reference that leads to different schemas, by the way on which a value comes to it.
+    Ambiguous,
 }
 
 /// One reference, and where it leads.

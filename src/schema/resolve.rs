@@ -25,6 +25,10 @@ pub(super) struct Resolver<'a> {
     resources: Vec<Resource<'a>>,
     by_uri: FxHashMap<String, ResourceId>,
     anchors: FxHashMap<(ResourceId, &'a str), Json<'a>>,
+    /// How many resources have a dynamic anchor of each name.
+    dynamic_anchors: FxHashMap<&'a str, usize>,
+    /// How many have `$recursiveAnchor`.
+    recursive_anchors: usize,
     /// References that are still to be resolved, each with the resource that it stands in.
     waiting: VecDeque<(ResourceId, Member<'a>)>,
     scanned: FxHashSet<Origin>,
@@ -65,7 +69,12 @@ impl<'a> Resolver<'a> {
         let resource = self.identify(schema, around);
         for member in schema.members() {
             if let (Anchor | DynamicAnchor, Some(anchor)) = (member.keyword, member.value.as_str()) {
-                self.anchors.insert((resource, anchor), schema);
+                let is_new = self.anchors.insert((resource, anchor), schema).is_none_or(|old| old.at == schema.at);
+                if is_new && member.keyword == DynamicAnchor {
+                    *self.dynamic_anchors.entry(anchor).or_default() += 1;
+                }
+            } else if member.keyword == RecursiveAnchor {
+                self.recursive_anchors += usize::from(member.value.is_true());
             } else if is_reference(member) {
                 self.waiting.push_back((resource, *member));
             } else {
@@ -110,16 +119,14 @@ impl<'a> Resolver<'a> {
         }
         let fragment = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy();
         let target = if fragment.is_empty() || fragment.starts_with('/') {
-            let (root, start) = (self.resources[ROOT].schema, self.resources[resource].schema);
-            let is_recursive =
-                member.keyword == RecursiveRef && start.has(RecursiveAnchor) && root.has(RecursiveAnchor);
-            match self.pointer(if is_recursive { root } else { start }, &fragment) {
+            let start = self.start_of_pointer(resource, member.keyword == RecursiveRef)?;
+            match self.pointer(start, &fragment) {
                 // Generators that embed a schema with its `$id` often leave pointers that count from the root.
-                None if address.is_empty() => self.pointer(root, &fragment),
+                None if address.is_empty() => self.pointer(self.resources[ROOT].schema, &fragment),
                 found => found,
             }
         } else {
-            self.anchor(resource, &fragment, member.keyword == DynamicRef)
+            Some(self.anchor(resource, &fragment, member.keyword == DynamicRef)?)
         };
         match target {
             Some(target) if target.is_object() || target.as_bool().is_some() => Ok((resource, target)),
@@ -127,12 +134,32 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A dynamic reference is resolved once, to the root's anchor of that name if it has one.
-    fn anchor(&self, resource: ResourceId, name: &str, is_dynamic: bool) -> Option<Json<'a>> {
-        let near = *self.anchors.get(&(resource, name))?;
+    /// A dynamic reference leads to the outermost anchor on a value's way. Every way begins at the root, so an anchor
+    /// there wins. Without one, the target is known only where no other resource could stand in.
+    fn anchor(&self, resource: ResourceId, name: &str, is_dynamic: bool) -> Result<Json<'a>, Broken> {
+        let near = *self.anchors.get(&(resource, name)).ok_or(Broken::Dangling)?;
+        if !is_dynamic || !near.has(DynamicAnchor) {
+            return Ok(near);
+        }
         match self.anchors.get(&(ROOT, name)) {
-            Some(outer) if is_dynamic && near.has(DynamicAnchor) && outer.has(DynamicAnchor) => Some(*outer),
-            _ => Some(near),
+            Some(outermost) if outermost.has(DynamicAnchor) => Ok(*outermost),
+            _ if self.dynamic_anchors.get(name).is_some_and(|count| *count > 1) => Err(Broken::Ambiguous),
+            _ => Ok(near),
+        }
+    }
+
+    /// The same for draft 2019-09, whose dynamic anchors have no names.
+    fn start_of_pointer(&self, resource: ResourceId, is_recursive: bool) -> Result<Json<'a>, Broken> {
+        let (root, near) = (self.resources[ROOT].schema, self.resources[resource].schema);
+        let is_anchor = |schema: Json| schema.keyword(RecursiveAnchor).is_some_and(Json::is_true);
+        if !is_recursive || !is_anchor(near) {
+            Ok(near)
+        } else if is_anchor(root) {
+            Ok(root)
+        } else if self.recursive_anchors > 1 {
+            Err(Broken::Ambiguous)
+        } else {
+            Ok(near)
         }
     }
 

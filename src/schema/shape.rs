@@ -74,6 +74,8 @@ pub(crate) enum Shape {
     RequiredWithoutProperties,
     /// an empty `required` on an object that lists no property
     EmptyRequiredAlone,
+    /// a name in `propertyOrdering` that is not in `properties`
+    UndeclaredOrdering,
     /// a `minItems` above 1
     MinItemsAboveOne,
     /// a `minProperties` that only unlisted keys can meet, on an object that does not say it takes them
@@ -173,6 +175,16 @@ pub(crate) enum Shape {
     RefWithoutPointer,
     /// an escape in a reference, or a slash in a definition's name
     EscapedReference,
+    /// a definition whose name is empty or has a brace
+    OddDefinitionName,
+    /// a key with a slash inside a definition
+    SlashInDefinition,
+    /// definitions below the root
+    NestedDefinitions,
+    /// a reference right under `not`, `propertyNames` or their like, outside the definitions
+    ReferenceInCondition,
+    /// a key `$ref` inside a default or another annotation
+    ReferenceInAnnotation,
     /// `$defs` and `definitions` together
     MixedDefinitions,
     /// a reference that it cannot follow
@@ -183,6 +195,8 @@ pub(crate) enum Shape {
     Recursion,
     /// recursion through required properties
     EndlessRecursion,
+    /// a reference that it takes for endless, as nothing required there is a scalar or an object without required keys
+    SeeminglyEndless,
     /// a root without `type: object`
     RootUntyped,
     /// a root that is not an object
@@ -215,6 +229,8 @@ pub(crate) enum Shape {
     EmptyDescription,
     /// a tool without a description
     NoDescription,
+    /// a namespace without a description
+    NoNamespaceDescription,
     /// a tool's own field with the wrong kind of value
     MalformedField,
     /// a mark for an HTTP header that is not valid where it stands

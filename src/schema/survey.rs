@@ -21,6 +21,8 @@ const OF_ROOT: Shapes = enum_set!(
         | EscapedReference
         | RootCondition
         | RootExtras
+        | OddDefinitionName
+        | SlashInDefinition
         | MixedDefinitions
         | OlderDraft
 );
@@ -62,7 +64,17 @@ pub(crate) struct Site<'a> {
 impl<'a> Site<'a> {
     /// Keywords that can have a shape by their own value.
     pub const VALUED: Keywords = enum_set!(
-        NUMBER | COUNTS | Pattern | PatternProperties | PropertyNames | Required | Properties | Items | PrefixItems
+        NUMBER
+            | COUNTS
+            | Pattern
+            | PatternProperties
+            | PropertyNames
+            | Required
+            | Properties
+            | Items
+            | PrefixItems
+            | PropertyOrdering
+            | SECTIONS
     );
 
     #[inline]
@@ -156,12 +168,14 @@ impl<'a> Site<'a> {
         shapes
     }
 
-    /// Whether the schema as a whole has this shape.
+    /// Whether the schema as a whole has this shape. Inlined, so that a caller pays only for the shapes that it asks about.
+    #[inline(always)]
     pub fn is(&self, shape: Shape) -> bool {
         let schema = self.schema;
         let is_root = self.place == Place::Root;
         let is_type_list = || schema.keyword(Type).is_some_and(Json::is_array);
         let lacks_type = !is_root && schema.is_object() && !self.has_any(COMBINATORS | Type | Ref);
+        let is_empty_object = || self.is_typed_as(Types::OBJECT) && !is_root && schema.properties().is_empty();
         let literals = || schema.keyword(Const).into_iter().chain(schema.list(Enum).iter().copied());
         let enum_has = |test: fn(Json<'a>) -> bool| schema.list(Enum).iter().any(|value| test(*value));
         let reference = || schema.keyword(Ref).and_then(Json::as_str);
@@ -186,9 +200,9 @@ impl<'a> Site<'a> {
             }
             ArrayWithoutItems => self.is_typed_as(Types::ARRAY) && !self.has(Items),
             ObjectWithoutProperties => self.is_typed_as(Types::OBJECT) && !self.has(Properties),
-            EmptyObject => self.is_typed_as(Types::OBJECT) && !is_root && schema.properties().is_empty(),
+            EmptyObject => is_empty_object(),
             OpenObject => self.is_typed_as(Types::OBJECT) && (!schema.is_closed() || self.has(PatternProperties)),
-            ImplicitlyOpen => !self.has_any(COMBINATORS | AdditionalProperties | Ref) && self.is(EmptyObject),
+            ImplicitlyOpen => !self.has_any(COMBINATORS | AdditionalProperties | Ref) && is_empty_object(),
             OptionalProperty => self.may_be(Types::OBJECT) && declared_and_required(schema) < schema.properties().len(),
             UndeclaredRequired => {
                 let is_object = self.is_typed_as(Types::OBJECT) || (self.types.is_none() && self.has(Properties));
@@ -222,9 +236,11 @@ impl<'a> Site<'a> {
             RefOutsideDefinitions => reference().is_some_and(leaves_definitions),
             RefWithoutPointer => reference().is_some_and(|text| !text.starts_with("#/")),
             EscapedReference => {
-                let mut definitions = schema.among(SECTIONS).flat_map(|section| section.value.members());
-                reference().is_some_and(has_escape) || (is_root && definitions.any(|one| one.key.contains('/')))
+                reference().is_some_and(has_escape)
+                    || (is_root && schema.definitions().any(|one| one.key.contains('/')))
             }
+            OddDefinitionName => is_root && schema.definitions().any(|one| is_odd_name(one.key)),
+            SlashInDefinition => is_root && schema.definitions().any(|one| has_key_with_slash(one.value)),
             MixedDefinitions => is_root && self.has(Defs) && self.has(Definitions),
             OlderDraft => is_root && schema.keyword(Schema).is_some_and(spelling::is_older_draft),
             RootUntyped => is_root && (self.types != Some(Types::OBJECT) || is_type_list()),
@@ -277,6 +293,13 @@ impl<'a> Site<'a> {
                     found |= NonStringKeys;
                 }
             }
+            PropertyOrdering => {
+                let declared = Lookup::new(self.schema.properties());
+                if value.items().iter().filter_map(|name| name.as_str()).any(|name| !declared.has(name)) {
+                    found |= UndeclaredOrdering;
+                }
+            }
+            Defs | Definitions if self.place != Place::Root => found |= NestedDefinitions,
             MinItems if value.count() > Some(1) => found |= MinItemsAboveOne,
             MinLength | MaxLength if self.has_any(Pattern | Format) => found |= PatternWithLength,
             PrefixItems if self.has(Items) => found |= PrefixItemsWithItems,
@@ -331,6 +354,18 @@ fn are_in_conflict(members: &[Json<'_>]) -> bool {
 /// Whether a reference has an escape of a URI or of a pointer.
 pub(crate) fn has_escape(reference: &str) -> bool {
     reference.contains(['%', '~'])
+}
+
+/// Whether a definition's name is empty or has a brace.
+pub(crate) fn is_odd_name(name: &str) -> bool {
+    name.is_empty() || name.contains(['{', '}'])
+}
+
+/// Whether any key has one, be it a keyword, a name or data.
+pub(crate) fn has_key_with_slash(value: Json<'_>) -> bool {
+    let mut found = false;
+    value.each_member(&mut |member| found |= member.key.contains('/'));
+    found
 }
 
 /// How many names are both in `properties` and in `required`.

@@ -114,6 +114,7 @@ pub(crate) enum Subject {
     Shape(Shape),
     Measure(Measure),
     ToolName,
+    NamespaceName,
     ArgumentName,
     /// What a client does, as it was recorded.
     Client,
@@ -128,6 +129,7 @@ impl Subject {
             Self::Shape(shape) => shape.name(),
             Self::Measure(measure) => measure.name(),
             Self::ToolName => "tool-name",
+            Self::NamespaceName => "namespace-name",
             Self::ArgumentName => "argument-name",
         }
     }
@@ -139,6 +141,7 @@ impl Subject {
             Self::Keyword(keyword) => Some(format!("`{}`", keyword.name())),
             Self::Shape(shape) => Some(shape.about().to_owned()),
             Self::ToolName => Some("this tool's name".to_owned()),
+            Self::NamespaceName => Some("the name of this tool's namespace".to_owned()),
             Self::ArgumentName => Some("this argument's name".to_owned()),
         }
     }

@@ -42,6 +42,7 @@ pub(crate) struct Claims {
     /// A profile has one, and an intersection has one for each of its members.
     pub formats: Vec<FormatRule>,
     pub tool_names: Vec<NameRule>,
+    pub namespace_names: Vec<NameRule>,
     pub argument_names: Vec<NameRule>,
     /// The claims about output schemas, where the target reads them.
     pub output: Option<Box<Claims>>,
@@ -57,6 +58,7 @@ impl Claims {
             limits: EnumMap::from_fn(|measure| [&self.limits[measure][..], &other.limits[measure]].concat()),
             formats: [&self.formats[..], &other.formats].concat(),
             tool_names: [&self.tool_names[..], &other.tool_names].concat(),
+            namespace_names: [&self.namespace_names[..], &other.namespace_names].concat(),
             argument_names: [&self.argument_names[..], &other.argument_names].concat(),
             output: match (&self.output, &other.output) {
                 (Some(own), Some(theirs)) => Some(Box::new(own.intersection(theirs))),
@@ -108,14 +110,14 @@ impl Claims {
     pub fn each_mut(&mut self) -> impl Iterator<Item = &mut Claim> {
         let limits = self.limits.values_mut().flatten().map(|limit| &mut limit.claim);
         let formats = self.formats.iter_mut().map(|rule| &mut rule.claim);
-        let names = self.tool_names.iter_mut().chain(&mut self.argument_names).map(|rule| &mut rule.claim);
+        let names = [&mut self.tool_names, &mut self.namespace_names, &mut self.argument_names];
         self.keywords
             .values_mut()
             .chain(self.stripped.values_mut())
             .chain(self.shapes.values_mut())
             .chain(limits)
             .chain(formats)
-            .chain(names)
+            .chain(names.into_iter().flatten().map(|rule| &mut rule.claim))
     }
 }
 

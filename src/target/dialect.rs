@@ -5,7 +5,7 @@ use enumset::enum_set;
 use super::{Claim, Claims, Limit, Measure, NameRule, Standing, Subject};
 use crate::json::Keyword::{self, *};
 use crate::json::{Keywords, Member};
-use crate::schema::vocabulary::{COMBINATORS, CONDITION, CONTAINS, COUNTS, DEPENDENCIES, UNEVALUATED};
+use crate::schema::vocabulary::{COMBINATORS, CONDITION, CONTAINS, COUNTS, DEPENDENCIES, SIDE_NOTES, UNEVALUATED};
 use crate::schema::{NormalForm, NullSpelling, Shape, Shapes, Style};
 
 /// Keywords under which closing an object, or giving it more keys, would change what its parent takes.
@@ -174,6 +174,21 @@ impl Dialect {
         self.limits(measure).iter().filter(|limit| total > limit.most).max_by_key(|limit| limit.claim.standing)
     }
 
+    /// The gravest limit that a tool's description passes, and a sentence on by how much.
+    pub fn passed_by_description(&self, text: &str) -> Option<(&Limit, String)> {
+        let passed = |measure: Measure, length| {
+            let limit = self.passed(measure, length)?;
+            Some((limit, measure.over_limit(length, limit.most)))
+        };
+        let by_bytes = passed(Measure::DescriptionBytes, text.len());
+        // Bytes are quicker to count than characters, and never fewer.
+        if self.passed(Measure::Description, text.len()).is_none() {
+            return by_bytes;
+        }
+        let by_characters = passed(Measure::Description, text.chars().count());
+        by_bytes.into_iter().chain(by_characters).max_by_key(|(limit, _)| limit.claim.standing)
+    }
+
     /// The gravest limit that the value of a bound passes.
     pub fn passed_by_bound(&self, bound: &Member<'_>) -> Option<&Limit> {
         let limits = Measure::of_bound(bound.keyword).iter().flat_map(|measure| self.limits(measure));
@@ -182,6 +197,10 @@ impl Dialect {
 
     pub fn tool_names(&self) -> &[NameRule] {
         &self.claims.tool_names
+    }
+
+    pub fn namespace_names(&self) -> &[NameRule] {
+        &self.claims.namespace_names
     }
 
     pub fn argument_names(&self) -> &[NameRule] {
@@ -258,7 +277,11 @@ fn keywords_behind(claims: &Claims, barred: Shapes, watched: Shapes) -> Keywords
         (reads_branches_alone, COMBINATORS),
         (watched.contains(Shape::OtherFormat), Format.into()),
         (watched.contains(Shape::PatternNotJavascript), Pattern | PatternProperties),
-        (watched.contains(Shape::RepeatedAnnotation), Ref.into()),
+        (
+            !watched.is_disjoint(Shape::RepeatedAnnotation | Shape::SeeminglyEndless | Shape::ReferenceInCondition),
+            Ref.into(),
+        ),
+        (watched.contains(Shape::ReferenceInAnnotation), SIDE_NOTES),
         (claims.argument_names.iter().any(|rule| rule.covers_nested), Properties | Required),
         (is_limited(Measure::PatternRepeat), Pattern | PatternProperties),
         ((Measure::EnumValues | Measure::EnumMembers | Measure::LongEnum).iter().any(is_limited), Enum.into()),

@@ -72,6 +72,7 @@ struct File {
     #[serde(default)]
     no_response: bool,
     tool_names: Option<Vec<Names>>,
+    namespace_names: Option<Vec<Names>>,
     argument_names: Option<Vec<Names>>,
     #[serde(default)]
     errors: Vec<Spanned<ErrorForm>>,
@@ -108,13 +109,15 @@ struct Response {
 
 /// A [`NameRule`] as it is written.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Names {
     first: Option<String>,
     characters: Option<String>,
     length: Option<usize>,
     #[serde(default)]
     barred: Vec<String>,
+    #[serde(default)]
+    barred_characters: String,
     #[serde(default)]
     nested: bool,
     otherwise: Option<Spanned<String>>,
@@ -307,6 +310,9 @@ impl Sources<'_> {
         if let Some(given) = file.tool_names.take() {
             claims.tool_names = self.name_rules(Subject::ToolName, given)?;
         }
+        if let Some(given) = file.namespace_names.take() {
+            claims.namespace_names = self.name_rules(Subject::NamespaceName, given)?;
+        }
         if let Some(given) = file.argument_names.take() {
             claims.argument_names = self.name_rules(Subject::ArgumentName, given)?;
         }
@@ -415,6 +421,7 @@ impl Sources<'_> {
                 all: characters(names.characters),
                 most_characters: names.length.unwrap_or(usize::MAX),
                 barred: names.barred,
+                barred_characters: names.barred_characters.chars().collect(),
                 covers_nested: names.nested,
                 claim,
             });

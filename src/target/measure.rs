@@ -13,6 +13,8 @@ use crate::text::grouped;
 pub(crate) enum Measure {
     /// characters in the description
     Description,
+    /// bytes in the description
+    DescriptionBytes,
     /// levels of nested properties
     Depth,
     /// properties
@@ -57,6 +59,9 @@ impl Measure {
     /// Those that count all the tools of a request together.
     pub const OF_REQUEST: EnumSet<Self> =
         enum_set!(Self::Tools | Self::Bytes | Self::StrictTools | Self::OptionalArguments | Self::UnionArguments);
+
+    /// Those that count a tool's description.
+    pub const OF_DESCRIPTION: EnumSet<Self> = enum_set!(Self::Description | Self::DescriptionBytes);
 
     /// Those that count one whole schema.
     pub const OF_SCHEMA: EnumSet<Self> = enum_set!(

@@ -38,7 +38,8 @@ impl Characters {
     fn contains_all(&self, text: &str) -> bool {
         match self {
             Self::Any => true,
-            Self::Ascii(set) => text.bytes().all(|byte| set[usize::from(byte)]),
+            // Nearly every name passes, and a loop without an early end is unrolled.
+            Self::Ascii(set) => text.bytes().fold(true, |all, byte| all & set[usize::from(byte)]),
         }
     }
 }
@@ -49,6 +50,8 @@ pub(crate) struct NameRule {
     pub all: Characters,
     pub most_characters: usize,
     pub barred: Vec<String>,
+    /// Characters that no name may hold, even where `all` has them.
+    pub barred_characters: Vec<char>,
     /// Whether a rule for arguments is also about the properties of objects inside them.
     pub covers_nested: bool,
     /// What a client puts before the name, and so counts toward its length. `{}` stands for the server's name.
@@ -68,6 +71,7 @@ impl NameRule {
             all: Characters::Any,
             most_characters: usize::MAX,
             barred: Vec::new(),
+            barred_characters: Vec::new(),
             covers_nested: false,
             prefix: String::new(),
             claim,
@@ -85,6 +89,11 @@ impl NameRule {
             && self.all.contains_all(name)
             && (name.len() <= self.most_characters || name.chars().count() <= self.most_characters)
             && !self.barred.iter().any(|barred| barred == name)
+            && !self.barred_characters.iter().any(|barred| name.contains(*barred))
+    }
+
+    pub fn allows(&self, c: char) -> bool {
+        self.all.contains(c) && !self.barred_characters.contains(&c)
     }
 
     /// Like [`broken_by`](Self::broken_by), with every target that objects.

@@ -70,7 +70,9 @@ impl ResponseForm {
     /// The claims about a response schema, given those about a tool's.
     pub fn claims(&self, of_tools: &Claims) -> Claims {
         let mut claims = Claims { tool_names: self.names.clone(), argument_names: Vec::new(), ..of_tools.clone() };
-        claims.limits[Measure::Description].clear();
+        for measure in Measure::OF_DESCRIPTION {
+            claims.limits[measure].clear();
+        }
         for shape in OF_TOOLS {
             claims.shapes[shape] = Claim { subject: Subject::Shape(shape), ..Claim::default() };
         }

@@ -6,7 +6,7 @@ use super::{Claim, Dialect, Measure};
 use crate::json::Keyword::*;
 use crate::json::{Json, Origin};
 use crate::schema::vocabulary::COUNTS;
-use crate::schema::{Cycle, References, Shape, Site, Totals, survey};
+use crate::schema::{Cycle, References, Shape, Site, Totals, has_reference_in_condition, survey};
 
 /// With more members than this, an `enum` counts against the limit `long-enum`.
 pub(crate) const LONG_ENUM: usize = 250;
@@ -64,15 +64,21 @@ impl Dialect {
     }
 
     fn flaw_in_references<'a>(&self, arena: &'a Bump, schema: Json<'a>) -> Option<Shape> {
-        let barred = self.barred.shapes & (Shape::BrokenReference | Shape::Recursion | Shape::EndlessRecursion);
+        if self.bars(Shape::ReferenceInCondition) && has_reference_in_condition(schema) {
+            return Some(Shape::ReferenceInCondition);
+        }
+        let barred = self.barred.shapes
+            & (Shape::BrokenReference | Shape::Recursion | Shape::EndlessRecursion | Shape::SeeminglyEndless);
         if barred.is_empty() {
             return None;
         }
         // Inlined copies share their origins, and references need them distinct.
-        let references = References::new(schema.renumbered(arena));
+        let root = schema.renumbered(arena);
+        let references = References::new(root);
         barred.iter().find(|shape| match shape {
             Shape::BrokenReference => references.links().iter().any(|link| link.target.is_err()),
             Shape::Recursion => references.cycle(Cycle::Any).is_some(),
+            Shape::SeeminglyEndless => references.seem_endless(root),
             _ => references.cycle(Cycle::Endless).is_some(),
         })
     }

@@ -85,6 +85,25 @@ fn a_reference_reaches_google_with_all_that_it_stood_for() {
 }
 
 #[test]
+fn a_dynamic_reference_is_sent_only_where_it_has_one_target() {
+    let dynamic = (json!({"$dynamicAnchor": "item"}), json!({"$dynamicRef": "#item"}));
+    let recursive = (json!({"$recursiveAnchor": true}), json!({"$recursiveRef": "#"}));
+    for (anchor, reference) in [dynamic, recursive] {
+        let anchored = |mut schema: Value| {
+            schema.as_object_mut().unwrap().extend(anchor.as_object().cloned().unwrap());
+            schema
+        };
+        let list = anchored(json!({"$id": "list", "type": "array", "items": reference}));
+        let short = anchored(json!({"$id": "short", "$ref": "list", "maxItems": 1}));
+        let document = |used: &str, definitions: Value| json!({"$id": "https://example.com/tool", "type": "object", "properties": {"value": {"$ref": used}}, "$defs": definitions});
+        assert_eq!(convert(&document("list", json!({"list": list})), "anthropic").verdict(), Verdict::Exact);
+        let extended = document("short", json!({"list": list, "short": short}));
+        assert!(rules(&convert(&extended, "anthropic")).contains(&"ref-ambiguous"));
+        assert_eq!(convert(&anchored(extended), "anthropic").verdict(), Verdict::Exact);
+    }
+}
+
+#[test]
 fn every_spelling_of_a_local_reference_resolves() {
     let integer = json!({"type": "integer"});
     let spellings = [

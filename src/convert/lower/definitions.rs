@@ -7,7 +7,7 @@ use crate::convert::rules::{definitions_removed, no_valid_call};
 use crate::json::{Json, Kind, Member, Origin};
 use crate::rule::Effect;
 use crate::schema::vocabulary::SECTIONS;
-use crate::schema::{Node, Place, Shape};
+use crate::schema::{Node, Place, Shape, has_key_with_slash};
 use crate::target::Claim;
 
 /// How far references are moved. Lowering starts with the least, and goes up while a pointer would break.
@@ -19,12 +19,22 @@ pub(crate) enum Relocation {
     All,
 }
 
+/// What an earlier pass over the schema found to be needed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pass<'a> {
+    pub relocation: Relocation,
+    /// The claim that the output broke while it had references.
+    pub inlined_for: Option<&'a Claim>,
+}
+
 /// The root's definitions, and the references that lead into them. A definition is known by its schema's origin.
 #[derive(Default)]
 pub(crate) struct Definitions<'a> {
     pub relocation: Relocation,
     /// The claim that made references move.
     pub relocated_for: Option<&'a Claim>,
+    /// The claim for which they are inlined, on a target that takes others.
+    pub inlined_for: Option<&'a Claim>,
     /// Whether a reference has rejected the tool, so that none is followed any further.
     pub are_abandoned: bool,
     /// For each target, the definition that it is, or is inside.
@@ -35,9 +45,9 @@ pub(crate) struct Definitions<'a> {
     pub wanted: Vec<Origin>,
 }
 
-impl Definitions<'_> {
-    pub fn new(relocation: Relocation) -> Self {
-        Self { relocation, ..Self::default() }
+impl<'a> Definitions<'a> {
+    pub fn new(Pass { relocation, inlined_for }: Pass<'a>) -> Self {
+        Self { relocation, inlined_for, ..Self::default() }
     }
 }
 
@@ -50,18 +60,17 @@ impl<'a> Lowering<'a> {
             return;
         }
         let written = root.json();
-        let definitions = || written.among(SECTIONS).flat_map(|section| section.value.members());
         if self.definitions.are_abandoned {
             // Nothing is sent, but what the provider would refuse in them is still worth saying.
-            for definition in definitions() {
+            for definition in written.definitions() {
                 self.lower(definition.value, Place::Inner);
             }
             return;
         }
-        let mut waiting: FxHashMap<_, _> = definitions().map(|one| (one.value.at.input(), *one)).collect();
+        let mut waiting: FxHashMap<_, _> = written.definitions().map(|one| (one.value.at.input(), *one)).collect();
         let mut lowered = Schemas::default();
         self.lower_wanted(&mut waiting, &mut lowered);
-        for &definition in definitions() {
+        for &definition in written.definitions() {
             if waiting.contains_key(&definition.value.at.input()) {
                 self.lower_unused(definition, &mut waiting, &mut lowered);
             }
@@ -126,6 +135,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn flaw_in_unused(&self, definition: Json<'a>) -> Option<&'a Claim> {
+        if self.dialect.bars(Shape::SlashInDefinition) && has_key_with_slash(definition) {
+            return Some(self.dialect.shape(Shape::SlashInDefinition));
+        }
         let bars_recursion = self.dialect.bars(Shape::Recursion);
         let bars_broken = self.dialect.bars(Shape::BrokenReference);
         if self.definitions.relocation == Relocation::None && !bars_recursion && !bars_broken {

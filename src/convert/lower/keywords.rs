@@ -10,7 +10,7 @@ use crate::json::Keyword::*;
 use crate::json::{Keyword, Keywords, Member};
 use crate::rule::Effect;
 use crate::schema::vocabulary::{COMBINATORS, SIDE_NOTES};
-use crate::schema::{Node, Place, Shape, Site, pattern};
+use crate::schema::{Node, Place, Shape, Site, looks_like_reference, pattern};
 use crate::target::{Claim, Measure};
 
 /// Keywords whose own rules have already run.
@@ -68,6 +68,20 @@ impl<'a> Lowering<'a> {
         let below: Keywords = branches.chain(&target).flat_map(|schema| schema.keywords()).collect();
         for &member in node.json().among(below & SIDE_NOTES) {
             if let Some(claim) = self.objects_to(Shape::RepeatedAnnotation, member.at) {
+                self.remedy(node, Barred { member, claim, place });
+            }
+        }
+    }
+
+    /// Some targets take every key `$ref` for a reference, even in a default.
+    pub(super) fn lower_misread_annotations(&mut self, node: &mut Node<'a>, place: Place) {
+        if !self.dialect.minds(Shape::ReferenceInAnnotation) {
+            return;
+        }
+        let misread = node.json().among(SIDE_NOTES).filter(|member| looks_like_reference(member.value));
+        // All unknown keywords go at once, so each needs its note.
+        for &member in node.json().among(misread.map(|member| member.keyword).collect()) {
+            if let Some(claim) = self.objects_to(Shape::ReferenceInAnnotation, member.at) {
                 self.remedy(node, Barred { member, claim, place });
             }
         }

@@ -14,11 +14,13 @@ use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 pub(super) use self::children::Impossible;
-pub(super) use self::definitions::{Definitions, Relocation};
+pub(super) use self::definitions::{Definitions, Pass, Relocation};
 pub(super) use self::keywords::Barred;
 pub(super) use self::properties::RequiredNames;
 use super::notes::Notes;
-use super::rules::{self, Stages, claims_conflict, constraint_described, expansion_limit, limit_passed, ref_moved};
+use super::rules::{
+    self, Stages, claims_conflict, constraint_described, expansion_limit, limit_passed, ref_inlined, ref_moved,
+};
 use crate::json::{Json, Keyword, Keywords, Member, Origin};
 use crate::schema::{Builder, Expansion, Limits, Node, NormalForm, Place, Role, Shape, Site, survey};
 use crate::target::{Claim, Dialect, ReferenceUse};
@@ -82,13 +84,14 @@ pub(crate) struct Lowering<'a> {
 }
 
 pub(super) fn lower<'a>(normal: &NormalForm<'a>, setting: Setting<'a>) -> Lowered<'a> {
-    lower_with(normal, setting, Relocation::None)
+    lower_with(normal, setting, Pass::default())
 }
 
-fn lower_with<'a>(normal: &NormalForm<'a>, setting: Setting<'a>, relocation: Relocation) -> Lowered<'a> {
-    let mut lowering = Lowering::new(normal, setting, relocation);
+fn lower_with<'a>(normal: &NormalForm<'a>, setting: Setting<'a>, pass: Pass<'a>) -> Lowered<'a> {
+    let mut lowering = Lowering::new(normal, setting, pass);
     let mut root = lowering.respell(normal);
-    let needs_rules = relocation != Relocation::None
+    let needs_rules = pass.relocation != Relocation::None
+        || pass.inlined_for.is_some()
         || lowering.root_place() != Place::Root
         || !normal.is_ordinary()
         || !setting.dialect.passes_over(normal);
@@ -107,8 +110,8 @@ fn lower_with<'a>(normal: &NormalForm<'a>, setting: Setting<'a>, relocation: Rel
         limit_passed::check(&mut lowering, root, normal.totals());
         return lowering.finish(root);
     }
-    if let Some(further) = ref_moved::relocation_needed(&lowering, root) {
-        return lower_with(normal, setting, further);
+    if let Some(relocation) = ref_moved::relocation_needed(&lowering, root) {
+        return lower_with(normal, setting, Pass { relocation, ..pass });
     }
     // What is wrong with a tool that is not sent has been said, but for the limits that it passes.
     if lowering.notes.is_rejected() {
@@ -116,12 +119,18 @@ fn lower_with<'a>(normal: &NormalForm<'a>, setting: Setting<'a>, relocation: Rel
         return lowering.finish(root);
     }
     let (violations, totals) = setting.dialect.violations(setting.arena, root);
+    if let Some(claim) = ref_inlined::mends_one_of(&lowering, &violations) {
+        return lower_with(normal, setting, Pass { inlined_for: Some(claim), ..pass });
+    }
     limit_passed::check(&mut lowering, root, totals);
     claims_conflict::check(&mut lowering, &violations);
     lowering.finish(root)
 }
 
-fn reference_use(normal: &NormalForm<'_>, dialect: &Dialect) -> ReferenceUse {
+fn reference_use(normal: &NormalForm<'_>, dialect: &Dialect, pass: Pass<'_>) -> ReferenceUse {
+    if pass.inlined_for.is_some() {
+        return ReferenceUse::Inlined;
+    }
     if normal.written.references.is_empty() || !dialect.keeps_references_in_items() {
         return dialect.references;
     }
@@ -133,7 +142,7 @@ fn reference_use(normal: &NormalForm<'_>, dialect: &Dialect) -> ReferenceUse {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(normal: &NormalForm<'a>, setting: Setting<'a>, relocation: Relocation) -> Self {
+    fn new(normal: &NormalForm<'a>, setting: Setting<'a>, pass: Pass<'a>) -> Self {
         let mut build = Builder::new(setting.arena, normal.written.references.clone());
         build.style = setting.dialect.style(normal);
         build.expansion = Expansion::new(setting.limits);
@@ -141,13 +150,13 @@ impl<'a> Lowering<'a> {
             build,
             dialect: setting.dialect,
             root_dialect: setting.dialect,
-            references: reference_use(normal, setting.dialect),
+            references: reference_use(normal, setting.dialect, pass),
             role: setting.role,
             ways_out: setting.ways_out,
             notes: Notes::new(setting.arena),
             input: normal.input,
             uses: normal.uses,
-            definitions: Definitions::new(relocation),
+            definitions: Definitions::new(pass),
             renamed_arguments: &[],
             root_description: None,
             may_have_marks: false,
@@ -186,13 +195,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// Like [`objects_to`](Self::objects_to), if the node has that shape.
-    #[inline]
+    #[inline(always)]
     pub fn objects_to_node(&mut self, shape: Shape, node: Node<'a>, place: Place, at: Origin) -> Option<&'a Claim> {
         if self.dialect.minds(shape) && Site::new(node.json(), place).is(shape) {
             self.objects_to(shape, at)
         } else {
             None
         }
+    }
+
+    /// Why references cannot stay.
+    pub fn against_references(&self) -> &'a Claim {
+        self.definitions.inlined_for.unwrap_or(self.dialect.keyword(Keyword::Ref))
     }
 
     pub fn objects_to_keyword(&mut self, member: Member<'a>) -> Option<&'a Claim> {

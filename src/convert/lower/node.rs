@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
         let harmless = INERT - self.dialect.noticed_keywords - self.dialect.stripped_keywords;
         let mut is_scalar = false;
         for member in schema.members() {
-            if !harmless.contains(member.keyword) {
+            if !harmless.contains(member.keyword) || member.value.is_object() {
                 return false;
             }
             if let (Type, Kind::String(name)) = (member.keyword, member.value.kind) {
@@ -121,6 +121,7 @@ impl<'a> Lowering<'a> {
         self.prepare_node(&mut node, place);
         self.lower_keywords(&mut node, place);
         self.lower_repeated_annotations(&mut node, place);
+        self.lower_misread_annotations(&mut node, place);
         self.lower_values(&mut node, place);
         for rule in &self.stages.complete {
             rule(self, &mut node, place);

@@ -21,17 +21,21 @@ fn long_description() -> Value {
 }
 
 fn cut(draft: &mut Draft<'_>) {
-    let (dialect, measure) = (draft.dialect, Measure::Description);
-    // Bytes are quicker to count than characters, and never fewer.
-    let Some(text) = draft.description.filter(|text| dialect.passed(measure, text.len()).is_some()) else { return };
-    let length = text.chars().count();
-    let Some(limit) = dialect.passed(measure, length) else { return };
-    let (at, detail) = (draft.description_at(), &*draft.arena.alloc_str(&measure.over_limit(length, limit.most)));
+    let dialect = draft.dialect;
+    let Some(text) = draft.description else { return };
+    let Some((limit, excess)) = dialect.passed_by_description(text) else { return };
+    let (at, detail) = (draft.description_at(), &*draft.arena.alloc_str(&excess));
     let Some(claim) = draft.notes.objection(&limit.claim, at, detail) else { return };
     if draft.caution == Caution::Usual {
         return draft.notes.add(&limit_passed::RULE, at, Effect::Rejected, claim, detail);
     }
-    let shortest = dialect.limits(measure).iter().map(|limit| limit.most).min().unwrap_or(limit.most);
-    draft.description = Some(draft.arena.alloc_str(&clipped(text, shortest)));
+    let shortest = |measure| dialect.limits(measure).iter().map(|limit| limit.most).min().unwrap_or(usize::MAX);
+    let mut kept = clipped(text, shortest(Measure::Description));
+    let most_bytes = shortest(Measure::DescriptionBytes);
+    if kept.len() > most_bytes {
+        let end = kept.floor_char_boundary(most_bytes.saturating_sub('…'.len_utf8()));
+        kept = format!("{}…", &kept[..end]).into();
+    }
+    draft.description = Some(draft.arena.alloc_str(&kept));
     draft.notes.add(&RULE, at, Effect::None, claim, detail);
 }

@@ -37,6 +37,7 @@ pub(crate) mod keyword_removed;
 pub(crate) mod limit_passed;
 pub(crate) mod marker_stripped;
 pub(crate) mod much_larger;
+pub(crate) mod namespace_changed;
 pub(crate) mod no_valid_call;
 pub(crate) mod not_enforced;
 pub(crate) mod nullable_rewritten;
@@ -54,6 +55,7 @@ pub(crate) mod property_described;
 pub(crate) mod provider_may_refuse;
 pub(crate) mod provider_refuses;
 pub(crate) mod recursion_unrolled;
+pub(crate) mod ref_ambiguous;
 pub(crate) mod ref_dangling;
 pub(crate) mod ref_external;
 pub(crate) mod ref_inlined;
@@ -109,6 +111,7 @@ in_order! {
     schema_misplaced: HOOKS,
     custom_as_function: HOOKS,
     tool_renamed: HOOKS,
+    namespace_changed: HOOKS,
     sent_non_strict,
     // Repairs, which make the normal form.
     type_repaired,
@@ -121,6 +124,7 @@ in_order! {
     marker_stripped: HOOKS,
     ref_external: HOOKS,
     ref_dangling: HOOKS,
+    ref_ambiguous: HOOKS,
     ref_recursive: HOOKS,
     recursion_unrolled,
     ref_inlined: HOOKS,

@@ -38,7 +38,7 @@ pub(super) fn reject_broken<'a>(lowering: &mut Lowering<'a>, root: Json<'a>, cau
 /// Rejects the tool at the last link.
 pub(super) fn reject_chain<'a>(lowering: &mut Lowering<'a>, rule: &'static Rule, chain: &[Link<'a>], shape: Shape) {
     let Some(last) = chain.last() else { return };
-    let claim = lowering.dialect.shape(shape).or_graver(lowering.dialect.keyword(Ref));
+    let claim = lowering.dialect.shape(shape).or_graver(lowering.against_references());
     let chain = lowering.build.arena.alloc_slice_copy(chain);
     lowering.notes.push(Note { rule, at: last.member.at, effect: Effect::Rejected, claim, detail: last.text(), chain });
     lowering.definitions.are_abandoned = true;

@@ -1,7 +1,7 @@
 use super::prelude::*;
 use super::{definitions_removed, expansion_limit, recursion_unrolled};
 use crate::schema::{Growth, Link, References, walk};
-use crate::target::ReferenceUse;
+use crate::target::{ReferenceUse, Subject, Violation};
 
 pub(crate) static RULE: Rule = Rule {
     id: "ref-inlined",
@@ -31,6 +31,16 @@ fn inline_where_needed<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<
         return root;
     }
     inline_all(lowering, root)
+}
+
+/// The claim, among those that an output still breaks, that a pass without any references would meet.
+pub(crate) fn mends_one_of<'a>(lowering: &Lowering<'a>, violations: &[Violation<'a>]) -> Option<&'a Claim> {
+    let mended = Shape::SlashInDefinition | Shape::SeeminglyEndless | Shape::ReferenceInCondition;
+    let is_mended = |claim: &&Claim| matches!(claim.subject, Subject::Shape(shape) if mended.contains(shape));
+    if lowering.references == ReferenceUse::Inlined {
+        return None;
+    }
+    violations.iter().map(|violation| violation.claim).find(is_mended)
 }
 
 pub(super) fn inline_all<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<'a> {
@@ -72,7 +82,7 @@ impl<'a> Inliner<'_, 'a> {
 
     fn inline_target(&mut self, member: Member<'a>, link: Link<'a>, target: Json<'a>, level: usize) -> Json<'a> {
         // A reference that was respelled has had its say on the input as written.
-        let claim = if member.at.is_made() { Claim::NONE } else { self.lowering.dialect.keyword(Ref) };
+        let claim = if member.at.is_made() { Claim::NONE } else { self.lowering.against_references() };
         self.lowering.notes.add(&RULE, member.at, Effect::None, claim, link.text());
         let copies = usize::from(!self.lowering.build.expansion.expanded.insert(target.at));
         self.open.push(link);
@@ -93,7 +103,7 @@ impl<'a> Inliner<'_, 'a> {
             && expansion.allows(Growth::References, self.open.len(), schema.at)
             && (self.open_copies == 0 || expansion.add(1, own_bytes(schema), schema.at));
         if !is_within {
-            let claim = self.lowering.dialect.keyword(Ref);
+            let claim = self.lowering.against_references();
             expansion_limit::reject(self.lowering, &self.open, claim);
         }
         is_within

@@ -50,7 +50,7 @@ fn plan_definitions<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<'a>
         return node.json();
     }
     // A pointer may lead into the middle of a definition.
-    for definition in node.json().among(SECTIONS).flat_map(|section| section.value.members()) {
+    for definition in node.json().definitions() {
         walk::each_schema(definition.value, &mut |inner| {
             lowering.definitions.holding.insert(inner.at.input(), definition.value.at.input());
         });
@@ -125,8 +125,7 @@ fn reason_to_relocate<'a>(lowering: &mut Lowering<'a>) -> Option<&'a Claim> {
 fn move_targets<'a>(lowering: &mut Lowering<'a>, root: &mut Node<'a>) {
     let section = if root.has(Definitions) && !root.has(Defs) { Definitions } else { Defs };
     let mut definitions = root.get(section).map_or(&[][..], Json::members).to_vec();
-    let written = root.json().among(SECTIONS).flat_map(|section| section.value.members());
-    let mut taken: FxHashSet<_> = written.map(|definition| definition.key.to_owned()).collect();
+    let mut taken: FxHashSet<_> = root.json().definitions().map(|definition| definition.key.to_owned()).collect();
     let references = lowering.build.references.clone();
     for link in references.links() {
         let Some(target) = link.target.ok().and_then(|at| references.schema_at(at)) else { continue };

@@ -178,7 +178,7 @@ mod tests {
     #[test]
     fn the_files_name_only_traits_and_blanks_that_exist() {
         let book: Book = toml::from_str(&FILES.concat()).unwrap();
-        let mut known = vec![Subject::ToolName.name(), Subject::ArgumentName.name()];
+        let mut known = vec![Subject::ToolName.name(), Subject::NamespaceName.name(), Subject::ArgumentName.name()];
         known.extend(Rule::ALL.iter().map(|rule| rule.id));
         known.extend(Keyword::written().iter().map(Keyword::name));
         known.extend(Shapes::all().iter().map(|shape| shape.name()));

@@ -308,3 +308,104 @@ fn a_grammar_compiler_gets_nothing_that_it_cannot_compile() {
     stays("vllm", pattern(r"^[^]]a{2,3}\{$"), Accepted);
     assert!(sent("llama-cpp", pattern("^a{2001}$"), AtRisk, Looser).get("pattern").is_none());
 }
+
+fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/$defs/{name}")})
+}
+
+#[test]
+fn moonshot_gets_no_definition_that_holds_a_slash_in_a_key() {
+    let body = json!({"type": "object", "properties": {"application/json": {"type": "string"}}});
+    let used = with_definitions(reference("Body"), json!({"Body": body}));
+    assert_eq!(sent_whole("moonshot", &used, Refused, Exact), with_value(body.clone()));
+    let unused = with_definitions(json!({"type": "string"}), json!({"Body": body}));
+    assert_eq!(sent_whole("moonshot", &unused, Refused, Exact), with_value(json!({"type": "string"})));
+    stays("moonshot", body, Accepted);
+}
+
+#[test]
+fn moonshot_gets_no_name_that_its_paths_cannot_hold() {
+    for (name, new_name) in [("", "1"), ("Page{T}", "Page_T_")] {
+        let schema = with_definitions(reference(name), json!({name: {"type": "string"}}));
+        let renamed = with_definitions(reference(new_name), json!({new_name: {"type": "string"}}));
+        assert_eq!(sent_whole("moonshot", &schema, Refused, Exact), renamed);
+    }
+    let templated = json!({"type": "object", "properties": {"{id}": with_value(json!({"type": "string"}))}});
+    let conversion = convert(&templated, "moonshot");
+    assert_eq!((conversion.as_is(), conversion.renamed_arguments()), (AtRisk, &[("{id}", "_id_")][..]));
+}
+
+#[test]
+fn moonshot_gets_no_reference_that_it_takes_for_endless() {
+    let any = json!({"description": "Any value"});
+    let alone = with_definitions(reference("Any"), json!({"Any": any}));
+    assert_eq!(sent_whole("moonshot", &alone, Refused, Exact), with_value(any));
+
+    let mut lists = with_definitions(reference("List"), json!({"List": {"type": "array", "items": reference("List")}}));
+    let conversion = convert(&lists, "moonshot");
+    assert_eq!((conversion.as_is(), rules(&conversion)), (Refused, vec!["ref-recursive"]));
+    assert_eq!(conversion.ways_out(), [(toolprism::WayOut::Unroll, Looser)]);
+    // One required scalar is an end for the whole schema.
+    lists["properties"]["name"] = json!({"type": "string"});
+    lists["required"] = json!(["value", "name"]);
+    assert_eq!(sent_whole("moonshot", &lists, Accepted, Exact), lists);
+}
+
+#[test]
+fn moonshot_gets_references_and_definitions_only_where_it_expects_them() {
+    let color = json!({"type": "string", "enum": ["red"]});
+    let keyed_by = |names: &Value| json!({"type": "object", "propertyNames": names});
+    let by_color = with_definitions(keyed_by(&reference("Color")), json!({"Color": color}));
+    assert_eq!(sent_whole("moonshot", &by_color, Refused, Exact), with_value(keyed_by(&color)));
+    assert_eq!(
+        sent("moonshot", json!({"type": "object", "default": {"$ref": "a.json"}}), AtRisk, Exact),
+        json!({"type": "object", "description": r#"{default: {"$ref":"a.json"}}"#})
+    );
+    assert_eq!(
+        sent("moonshot", json!({"type": "string", "$defs": {"": {}}}), AtRisk, Exact),
+        json!({"type": "string"})
+    );
+}
+
+#[test]
+fn antigravity_gets_no_ordering_of_names_that_do_not_exist() {
+    let ordered = |names| json!({"type": "object", "properties": {"a": {"type": "string"}}, "propertyOrdering": names});
+    stays("antigravity", ordered(json!(["a"])), Accepted);
+    assert_eq!(sent("antigravity", ordered(json!(["a", "b"])), Refused, Exact).get("propertyOrdering"), None);
+    stays("gemini", ordered(json!(["a", "b"])), Accepted);
+}
+
+#[test]
+fn kiro_counts_a_description_in_bytes() {
+    let described =
+        |text: String| catalog(&json!({"name": "a", "description": text, "inputSchema": {"type": "object"}}));
+    let kiro = Target::named("kiro").unwrap();
+    let as_is = |text| Converter::new(&described(text), &kiro).convert(0).unwrap().as_is();
+    assert_eq!((as_is("é".repeat(5002)), as_is("é".repeat(5003))), (Accepted, AtRisk));
+
+    let cautious = toolprism::Options { cautious: true, ..Default::default() };
+    let cut = Converter::with_options(&described("é".repeat(5003)), &kiro, &cautious).convert(0).unwrap();
+    assert_eq!(cut.declaration().unwrap()["toolSpecification"]["description"], "é".repeat(5000) + "…");
+}
+
+#[test]
+fn responses_gets_only_namespaces_that_it_takes() {
+    let find = json!({"type": "function", "name": "find", "parameters": {"type": "object", "properties": {}}});
+    let namespace =
+        |name, description| json!({"type": "namespace", "name": name, "description": description, "tools": [find]});
+    let tools = json!({"tools": [namespace("crm.v2", "Customers"), namespace("mail", ""), namespace("web", "Pages")]});
+    for target in ["openai-responses", "openai-responses-strict"] {
+        let converter = Converter::new(&catalog(&tools), &Target::named(target).unwrap());
+        let export = converter.export(&ExportOptions::default()).unwrap();
+        let request: Value = serde_json::from_slice(&export.json).unwrap();
+        let field =
+            |key: &str| request["tools"].as_array().unwrap().iter().map(|one| one[key].clone()).collect::<Value>();
+        assert_eq!(field("name"), json!(["crm_v2__find", "mail", "web"]));
+        assert_eq!(field("description"), json!([null, "mail", "Pages"]));
+        let plan = export.restore_plan();
+        let flattened = plan.tool("crm_v2__find").unwrap();
+        assert_eq!((flattened.name.as_str(), flattened.namespace.as_deref()), ("find", Some("crm.v2")));
+    }
+    let converter = Converter::new(&catalog(&tools), &Target::named("openai-responses").unwrap());
+    assert!(converter.conversions().map(|conversion| conversion.as_is()).eq([Refused, AtRisk, AtRisk]));
+}
