@@ -73,10 +73,8 @@ fn what_to_change(advice: &Advice) -> String {
     text += if advice.changes.is_empty() { "\n" } else { "\n\n" };
     for change in &advice.changes {
         let mut heading = change.language.to_string();
-        for (sign, line) in [('-', &change.before), ('+', &change.after)] {
-            if !line.is_empty() {
-                text += &format!("    {:<9} {sign} {line}\n", std::mem::take(&mut heading));
-            }
+        for (sign, line) in change.signed_lines() {
+            text += &format!("    {:<9} {sign} {line}\n", std::mem::take(&mut heading));
         }
     }
     text

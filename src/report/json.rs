@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::advice::Advice;
+use super::advice::{Advice, Adviser};
 use super::{Mark, Report, Size};
 use crate::client::Fate;
 use crate::convert::{Conversion, Finding, Verdict};
@@ -60,9 +60,9 @@ struct FindingReport {
 }
 
 impl<'a> TargetReport<'a> {
-    fn new(arena: &'a Bump, conversion: &'a Conversion, tokens: bool) -> Self {
+    fn new(arena: &'a Bump, conversion: &'a Conversion, tokens: bool, adviser: &mut Adviser) -> Self {
         let finding = |finding: Finding| {
-            let advice = if finding.kind.is_routine() { None } else { Advice::for_finding(conversion, &finding) };
+            let advice = if finding.kind.is_routine() { None } else { adviser.advise(conversion, &finding) };
             FindingReport { mark: finding.mark(), advice, finding }
         };
         Self {
@@ -87,13 +87,13 @@ fn as_map<K: Serialize, V: Serialize, S: Serializer>(
     serializer.collect_map(pairs.as_ref().iter().map(|(key, value)| (key, value)))
 }
 
-fn tool_text(report: Report<'_>, index: usize) -> serde_json::Result<Vec<u8>> {
+fn tool_text(report: Report<'_>, index: usize, adviser: &mut Adviser) -> serde_json::Result<Vec<u8>> {
     let arena = Bump::new();
     let tool = &report.matrix.catalog().tools()[index];
     let conversions = report.matrix.conversions(index);
     let targets = conversions
         .iter()
-        .map(|conversion| (conversion.target().id(), TargetReport::new(&arena, conversion, report.tokens)))
+        .map(|conversion| (conversion.target().id(), TargetReport::new(&arena, conversion, report.tokens, adviser)))
         .collect();
     serde_json::to_vec(&ToolReport {
         name: tool.name(),
@@ -132,7 +132,9 @@ pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut separator = "";
     for start in (0..count).step_by(BATCH) {
         let batch = (start..count.min(start + BATCH)).into_par_iter();
-        for text in batch.map(|index| tool_text(report, index)).collect::<Vec<_>>() {
+        let texts: Vec<_> =
+            batch.map_init(Adviser::default, |adviser, index| tool_text(report, index, adviser)).collect();
+        for text in texts {
             write!(out, "{separator}\n  ")?;
             out.write_all(&text?)?;
             separator = ",";

@@ -1,9 +1,6 @@
 //! Fills the blanks in a piece's texts, such as `<keyword>`, with the user's own names and values.
 
-use std::sync::LazyLock;
-
 use bumpalo::Bump;
-use regex::Regex;
 use strum::EnumString;
 
 use super::Language;
@@ -13,17 +10,14 @@ use super::site::Site;
 use crate::json::Keyword::*;
 use crate::json::{Json, Kind, Member};
 use crate::schema::{Types, vocabulary};
-use crate::target::{Caution, Objects};
 use crate::text::clipped;
-
-#[allow(clippy::unwrap_used, reason = "the pattern is a constant")]
-pub(super) static BLANK: LazyLock<Regex> = LazyLock::new(|| Regex::new("<([a-z-]+)>").unwrap());
 
 /// The fields that stand for the first positions of a tuple.
 const POSITIONS: [&str; 4] = ["first", "second", "third", "fourth"];
 /// Characters of a name that every provider takes.
 const LONGEST_NAME: usize = 64;
 
+/// What a text can ask for. Each is filled from the site alone: what it takes from the target is `closes_objects`.
 #[derive(Clone, Copy, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub(super) enum Blank {
@@ -140,14 +134,14 @@ impl<'a> Site<'a> {
 impl Filler<'_, '_> {
     /// `None` if the site has nothing for one of the blanks.
     pub fn fill(self, template: &str) -> Option<String> {
-        let mut text = String::new();
-        let mut done = 0;
-        for found in BLANK.find_iter(template) {
-            text += &template[done..found.start()];
-            text += &self.blank(found.as_str().trim_matches(['<', '>']).parse().ok()?)?;
-            done = found.end();
+        let mut text = String::with_capacity(template.len());
+        let mut rest = template;
+        while let Some((before, name, after)) = split_at_blank(rest) {
+            text += before;
+            text += &self.blank(name.parse().ok()?)?;
+            rest = after;
         }
-        Some(text + &template[done..])
+        Some(text + rest)
     }
 
     fn blank(self, blank: Blank) -> Option<String> {
@@ -209,7 +203,6 @@ impl Filler<'_, '_> {
     fn type_hint(self, blank: Blank) -> Option<String> {
         let (site, schema) = (self.site, self.site.schema);
         let writer = TypeWriter { language: self.language, suffix: "" };
-        let is_closed = || site.conversion.target().dialect(Caution::Usual).objects == Objects::Closed;
         Some(match blank {
             Blank::Type => writer.write(schema),
             Blank::PlainType => writer.write(schema).trim_end_matches(" | None").to_owned(),
@@ -233,8 +226,10 @@ impl Filler<'_, '_> {
             Blank::MapValue => writer.write(schema.keyword(AdditionalProperties)?),
             Blank::LoopType => writer.write(site.looping_property()?.value),
             Blank::LeafType => TypeWriter { suffix: "Leaf", ..writer }.write(site.looping_property()?.value),
-            Blank::AModel => if is_closed() { r#"extra="forbid" model"# } else { "a model" }.to_owned(),
-            Blank::ZObject => if is_closed() { "z.strictObject" } else { "z.object" }.to_owned(),
+            Blank::AModel if site.closes_objects() => r#"extra="forbid" model"#.to_owned(),
+            Blank::AModel => "a model".to_owned(),
+            Blank::ZObject if site.closes_objects() => "z.strictObject".to_owned(),
+            Blank::ZObject => "z.object".to_owned(),
             _ => return None,
         })
     }
@@ -333,6 +328,13 @@ impl Filler<'_, '_> {
             Extent::Whole => format!("{old}. {words}"),
         }))
     }
+}
+
+/// The text before the first blank, that blank's name, and the text after it.
+pub(super) fn split_at_blank(template: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = template.split_once('<')?;
+    let (name, after) = rest.split_once('>')?;
+    Some((before, name, after))
 }
 
 /// `name` with `_` for each run of other characters than ASCII letters and digits, if that leaves a usable new name.

@@ -5,11 +5,13 @@ use std::ops::Range;
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
+use super::adviser::piece_for;
 use super::blanks::{Extent, Filler};
 use super::code::{one_line, quoted};
 use super::pieces::{Lines, Patch};
 use super::site::{Part, Site};
-use super::{Language, Meaning, piece_for, trial};
+use super::trial::{self, Trials};
+use super::{Language, Meaning, maker};
 use crate::convert::{Conversion, Finding, Verdict};
 use crate::json::Keyword::*;
 use crate::json::{Json, Member, Parser};
@@ -33,8 +35,9 @@ impl Edit {
     /// The edit of `text`, which is the tool's schema alone, as [`Tool::schema_text`](crate::Tool::schema_text) gives it.
     /// `None` where the change takes a person's judgement. It costs about two conversions of the tool.
     pub fn in_schema_text(conversion: &Conversion, finding: &Finding, text: &str) -> Option<Self> {
-        let site = Site::of(conversion, finding).filter(|site| site.part == Part::Input)?;
-        let piece = piece_for(&site).filter(|piece| is_predictable(&site, piece.meaning))?;
+        let site =
+            Site::of(conversion, finding, maker::language(conversion)).filter(|site| site.part == Part::Input)?;
+        let piece = piece_for(&site, &mut Trials::default()).filter(|piece| is_predictable(&site, piece.meaning))?;
         let (patch, filler) = (piece.edit.as_ref()?, Filler { extent: Extent::Whole, ..site.briefly(Language::Json) });
         let new_members = format!("{{{}}}", filler.fill(&patch.set)?);
 

@@ -168,7 +168,7 @@ impl Condition {
 
 #[cfg(test)]
 mod tests {
-    use super::super::blanks::{BLANK, Blank};
+    use super::super::blanks::{Blank, split_at_blank};
     use super::*;
     use crate::json::Keyword;
     use crate::rule::Rule;
@@ -193,9 +193,18 @@ mod tests {
                 assert!(known.contains(&name.as_str()) || fact.is_some(), "no trait is called `{name}`");
             }
         }
-        for found in BLANK.captures_iter(&FILES.concat()) {
-            assert!(found[1].parse::<Blank>().is_ok(), "no blank is called {}", &found[0]);
+        for mut rest in FILES {
+            while let Some((_, name, after)) = split_at_blank(rest) {
+                assert!(name.parse::<Blank>().is_ok(), "no blank is called `{name}`");
+                rest = after;
+            }
         }
+    }
+
+    #[test]
+    fn each_piece_has_an_id_of_its_own() {
+        let ids: rustc_hash::FxHashSet<_> = BOOK.pieces.iter().map(|piece| &piece.id).collect();
+        assert_eq!(ids.len(), BOOK.pieces.len());
     }
 
     #[test]

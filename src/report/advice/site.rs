@@ -1,13 +1,13 @@
 //! Where a finding stands in the tool as it was written.
 
-use super::{Language, maker};
+use super::Language;
 use crate::convert::{Conversion, Finding, Note};
-use crate::json::Keyword;
-use crate::json::{Json, Keywords, Kind, Member, pointer_steps};
+use crate::json::{Json, Keyword, Keywords, Kind, Member, pointer_steps};
 use crate::schema::{References, walk};
+use crate::target::{Caution, Objects};
 
 /// The part of a tool that a finding is in.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Part {
     Input,
     Output,
@@ -41,7 +41,7 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     /// `None` if the finding is not one of this conversion's.
-    pub fn of(conversion: &'a Conversion, finding: &'a Finding) -> Option<Self> {
+    pub fn of(conversion: &'a Conversion, finding: &'a Finding, language: Language) -> Option<Self> {
         let tool = conversion.tool().definition();
         let output = tool.field("outputSchema");
         let is_input = !finding.pointer.is_empty() || tool.schema.is_some_and(|root| root.at == finding.origin);
@@ -63,7 +63,7 @@ impl<'a> Site<'a> {
             finding,
             note: note_behind(conversion, finding)?,
             part,
-            language: maker::language(conversion),
+            language,
             schema: root.unwrap_or(Kind::Null.unplaced()),
             member: None,
             item: None,
@@ -132,6 +132,11 @@ impl<'a> Site<'a> {
 
     pub fn is_under(&self, keywords: Keywords) -> bool {
         self.way.iter().any(|keyword| keywords.contains(*keyword))
+    }
+
+    /// Whether the target wants every object closed, and so any that advice adds.
+    pub fn closes_objects(&self) -> bool {
+        self.conversion.target().dialect(Caution::Usual).objects == Objects::Closed
     }
 
     pub fn references(&self) -> &'a References<'a> {

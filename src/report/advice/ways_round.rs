@@ -3,18 +3,20 @@
 use super::pieces::Piece;
 use super::site::Site;
 use super::traits::Fact;
-use super::trial;
+use super::trial::{Sample, Trials};
 use crate::convert::{Conversion, Verdict};
 use crate::target::Targets;
 
-pub(super) fn note(site: &Site<'_>, piece: &Piece) -> Option<String> {
+pub(super) fn note(site: &Site<'_>, piece: &'static Piece, trials: &mut Trials) -> Option<String> {
     let target = site.conversion.target();
     let mut sentences = Vec::new();
     // What frameworks write is known for the tools of their servers.
     let written = piece.written.as_ref().filter(|_| !site.is(Fact::Response));
     if let Some(written) = written.filter(|written| written.by.contains(&site.language)) {
         sentences.push(written.text.clone());
-        sentences.extend(written.sample.as_ref().and_then(|sample| harmless_routes(site.conversion, sample)));
+        if let Some(schema) = &written.sample {
+            sentences.extend(harmless_routes(site.conversion, Sample::Schema(schema), trials));
+        }
     }
     if site.is(Fact::Zod3) && piece.zod.as_ref().is_some_and(|lines| lines.after.contains(".meta(")) {
         sentences.push("This looks like Zod 3, and `.meta` needs Zod 4.".to_owned());
@@ -29,16 +31,16 @@ pub(super) fn note(site: &Site<'_>, piece: &Piece) -> Option<String> {
 }
 
 /// The clients that get `sample` safely to the same provider.
-fn harmless_routes(conversion: &Conversion, sample: &str) -> Option<String> {
+fn harmless_routes(conversion: &Conversion, sample: Sample, trials: &mut Trials) -> Option<String> {
     let target = conversion.target();
-    if target.is_route() || trial::takes(conversion, target, sample) {
+    if target.is_route() || trials.takes(conversion, target, sample) {
         return None;
     }
     let mut routes = Targets::default().routes();
     let siblings: Vec<_> = target.siblings().chain([target.clone()]).collect();
     routes.retain(|route| {
         let has_same_provider = siblings.iter().any(|sibling| sibling.title() == route.provider_title());
-        has_same_provider && trial::takes(conversion, route, sample)
+        has_same_provider && trials.takes(conversion, route, sample)
     });
     let ids: Vec<_> = routes.iter().map(|route| format!("`{}`", route.id())).collect();
     (!ids.is_empty()).then(|| format!("It does no harm through {}.", ids.join(", ")))
