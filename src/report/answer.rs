@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::advice::Advice;
 use super::headline::holds_everywhere;
 use super::matrix::OnRequest;
-use super::{Mark, Problem, Report};
+use super::{Cells, Mark, Problem, Report};
 use crate::convert::{Finding, joined};
 use crate::load::{Tool, ToolKind};
 use crate::rule::Rule;
@@ -22,7 +22,7 @@ const MOST_ROUTINE_NAMED: usize = 3;
 /// Characters of a tool's name with an argument's path.
 const LONGEST_PLACE: usize = 120;
 
-pub(crate) struct Answer {
+pub(crate) struct Answer<'m> {
     pub passed: bool,
     /// "The check failed on codex and openai: 2 of 7 tools."
     pub outcome: String,
@@ -32,6 +32,8 @@ pub(crate) struct Answer {
     pub entries: Vec<Entry>,
     /// Sentences that count the routine changes, and name the rules that are ignored.
     pub unlisted: Vec<String>,
+    /// For the details that follow the answer.
+    pub cells: Cells<'m>,
 }
 
 /// One problem, or one finding on a whole request.
@@ -157,10 +159,11 @@ impl Entry {
     }
 }
 
-impl Report<'_> {
-    pub(crate) fn answer(self) -> Answer {
+impl<'m> Report<'m> {
+    pub(crate) fn answer(self) -> Answer<'m> {
+        let mut cells = Cells::of(self.matrix);
         let (routine, problems): (Vec<_>, Vec<_>) =
-            self.matrix.problems_under(self.gate).into_iter().partition(|problem| problem.is_routine);
+            self.matrix.problems_under(self.gate, &mut cells).into_iter().partition(|problem| problem.is_routine);
         let mut entries = self.request_entries();
         entries.extend(problems.iter().filter_map(|problem| Entry::of_problem(self, problem)));
         entries.sort_by_key(|entry| std::cmp::Reverse((entry.fails, entry.mark)));
@@ -173,6 +176,7 @@ impl Report<'_> {
             scope: self.scope(),
             entries,
             unlisted: routine_sentence(&routine).into_iter().chain(self.ignored_sentence()).collect(),
+            cells,
         }
     }
 
@@ -219,7 +223,10 @@ impl Report<'_> {
             some => format!("{} of {}", grouped(some), self.matrix.catalog().counted()),
         };
         let failed = format!("The check failed on {}: {tools}.", listed(&ids, MOST_NAMED));
-        missing.map_or(failed.clone(), |missing| format!("{missing} {failed}"))
+        match missing {
+            Some(missing) => format!("{missing} {failed}"),
+            None => failed,
+        }
     }
 
     /// Whether the tool at `index` fails the check on some target.
@@ -229,9 +236,7 @@ impl Report<'_> {
 
     fn ignored_sentence(self) -> Option<String> {
         let mut ids = IndexSet::new();
-        for cell in
-            self.matrix.rows().iter().flatten().filter(|cell| !self.gate.ignored.is_empty() || !cell.ignored.is_empty())
-        {
+        for cell in self.matrix.rows().iter().flatten() {
             ids.extend(cell.kinds.iter().filter(|kind| self.gate.ignores_in(cell, kind.rule)).map(|kind| kind.rule.id));
         }
         (!ids.is_empty())

@@ -10,10 +10,10 @@ use askama::Template;
 use askama::filters::{Escaper, Html};
 use rayon::prelude::*;
 
-use super::advice::Advice;
+use super::advice::{Advice, Adviser};
 use super::servers::SERVER_HEADINGS;
 use super::wording::VERIFIED;
-use super::{Answer, Cause, Cell, Mark, Report, Size, Summary, Totals};
+use super::{Answer, Cause, Cell, Cells, Mark, Report, Size, Summary, Totals};
 use crate::convert::{Conversion, Finding, FindingKind};
 use crate::diff::{Row, tree};
 use crate::load::Tool;
@@ -43,7 +43,7 @@ impl Escaper for PrintableHtml {
 #[template(path = "page.html")]
 struct Page<'a> {
     report: Report<'a>,
-    answer: Answer,
+    answer: Answer<'a>,
     /// Each with its figures.
     totals: Vec<(Totals<'a>, Vec<String>)>,
     sections: Vec<Section<'a>>,
@@ -51,13 +51,16 @@ struct Page<'a> {
 
 pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let matrix = report.matrix;
-    let sections: Vec<_> = (0..matrix.rows().len()).into_par_iter().map(|index| Section::new(report, index)).collect();
+    let answer = report.answer();
+    let section = |adviser: &mut Adviser, index| Section::new(report, &answer.cells, index, adviser);
+    let tools = (0..matrix.rows().len()).into_par_iter();
+    let sections: Vec<_> = tools.map_init(Adviser::default, section).collect::<io::Result<_>>()?;
     let mut totals = Vec::new();
     for (column, own) in matrix.totals().into_iter().enumerate() {
         let figures = own.figures(sections.iter().filter_map(|section| section.sizes[column]).sum());
         totals.push((own, figures));
     }
-    Page { report, answer: report.answer(), totals, sections }.write_into(out)?;
+    Page { report, answer, totals, sections }.write_into(out)?;
     writeln!(out)
 }
 
@@ -75,31 +78,35 @@ struct Section<'a> {
     cells: &'a [Cell],
     /// By column.
     sizes: Vec<Option<Size>>,
+    /// Its [`Details`] as markup, which takes far less memory than what it is made from.
+    details: String,
+}
+
+#[derive(Template)]
+#[template(path = "tool.html")]
+struct Details<'a> {
+    index: usize,
+    tool: &'a Tool,
     groups: Vec<Group>,
 }
 
 impl<'a> Section<'a> {
-    fn new(report: Report<'a>, index: usize) -> Self {
-        let matrix = report.matrix;
+    fn new(report: Report<'a>, converted: &Cells<'_>, index: usize, adviser: &mut Adviser) -> io::Result<Self> {
+        let (tool, cells) = (&report.matrix.catalog().tools()[index], &report.matrix.rows()[index]);
         let mut sizes = Vec::new();
         let mut groups: Vec<Group> = Vec::new();
-        for (conversion, cell) in matrix.conversions(index).into_iter().zip(&matrix.rows()[index]) {
+        for (column, cell) in cells.iter().enumerate() {
+            let Some(conversion) = converted.conversion(index, column) else { continue };
             sizes.push(Size::after(&conversion, report.tokens));
             let outcome = Outcome::of(&conversion, cell);
             match groups.iter_mut().find(|group| group.outcome == outcome) {
                 Some(group) => group.titles.push(conversion.target().title().to_owned()),
-                None => groups.push(Group::new(&conversion, outcome)),
+                None => groups.push(Group::new(&conversion, outcome, adviser)),
             }
         }
         groups.sort_by_key(|group| Reverse(group.outcome.mark));
-        Self {
-            index,
-            tool: &matrix.catalog().tools()[index],
-            first_of_server: report.server_from(index),
-            cells: &matrix.rows()[index],
-            sizes,
-            groups,
-        }
+        let details = Details { index, tool, groups }.render().map_err(askama::Error::into_io_error)?;
+        Ok(Self { index, tool, first_of_server: report.server_from(index), cells, sizes, details })
     }
 }
 
@@ -115,12 +122,12 @@ struct Group {
 }
 
 impl Group {
-    fn new(conversion: &Conversion, outcome: Outcome) -> Self {
+    fn new(conversion: &Conversion, outcome: Outcome, adviser: &mut Adviser) -> Self {
         let findings = conversion.explained_findings();
         let (routine, causes): (Vec<_>, Vec<_>) = Cause::of(&findings).into_iter().partition(|cause| cause.is_routine);
         let routine: usize = routine.iter().map(|cause| cause.findings.len()).sum();
         let in_full = |cause: Cause| CauseInFull {
-            advice: Advice::for_finding(conversion, &findings[cause.findings[0]]),
+            advice: adviser.advise(conversion, &findings[cause.findings[0]]),
             findings: Capped::new(cause.findings.iter().map(|position| findings[*position].clone()), MOST_PLACES),
             cause,
         };
@@ -153,7 +160,8 @@ struct Outcome {
 
 impl Outcome {
     fn of(conversion: &Conversion, cell: &Cell) -> Self {
-        let rows = tree(conversion);
+        // Every difference has a finding, so a cell without one has no row to show.
+        let rows = if cell.kinds.is_empty() { Vec::new() } else { tree(conversion) };
         Self {
             mark: cell.mark(),
             kinds: cell.kinds.iter().copied().filter(|kind| !kind.is_routine()).collect(),

@@ -48,8 +48,8 @@ pub(crate) use explain::Explanation;
 pub use gate::{Failure, Gate};
 pub use mark::Mark;
 pub use matrix::{Cell, Matrix};
-pub(crate) use problems::Problem;
-pub(crate) use remarks::Remark;
+pub(crate) use problems::{Cells, Problem};
+pub(crate) use remarks::{Remark, Routine};
 pub(crate) use size::Size;
 #[cfg(feature = "gui")]
 pub(crate) use summary::Phrase;
@@ -117,16 +117,15 @@ mod tests {
     }
 
     #[test]
-    fn a_report_converts_no_cell_over_and_over_and_says_the_same_with_sizes_kept_or_not() {
+    fn a_report_converts_no_cell_twice_and_says_the_same_with_sizes_kept_or_not() {
         let targets = Targets::default().main();
         for format in [ReportFormat::Json, ReportFormat::Sarif, ReportFormat::Markdown, ReportFormat::Html] {
             let plain = Matrix::new(&tour(), &targets, &Options::default());
             let sized = Matrix::with_sizes(&tour(), &targets, &Options::default(), false);
             assert_eq!(written(&plain, format), written(&sized, format));
-            // Once for the details, and once as the example of any number of problems.
-            assert!(sized.most_repeats() <= 2, "{format:?}");
+            assert_eq!(sized.most_repeats(), 1, "{format:?}");
             if format != ReportFormat::Markdown {
-                assert!(plain.most_repeats() <= 2, "{format:?}");
+                assert_eq!(plain.most_repeats(), 1, "{format:?}");
             }
         }
     }

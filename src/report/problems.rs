@@ -16,6 +16,8 @@ use crate::text::listed;
 const MOST_EXAMPLE_TOOLS: usize = 5;
 /// Clients that a headline names besides its own.
 const MOST_OTHER_CLIENTS: usize = 2;
+/// A second finding tells a headline whether the first stands for others that are worded differently.
+const VOICES_PER_EXAMPLE: usize = 2;
 
 /// One cause, wherever it occurs.
 #[derive(Clone)]
@@ -91,14 +93,26 @@ impl Problem {
     }
 }
 
-/// Each cell is converted once, however many problems it is the example of.
-struct Cells<'m> {
+/// Converts a cell once, however many problems it is the example of, and whether or not its details follow.
+pub(crate) struct Cells<'m> {
     matrix: &'m Matrix,
     /// By tool and column, each with all its findings.
     converted: FxHashMap<(usize, usize), Option<Example>>,
 }
 
-impl Cells<'_> {
+impl<'m> Cells<'m> {
+    pub fn of(matrix: &'m Matrix) -> Self {
+        Self { matrix, converted: FxHashMap::default() }
+    }
+
+    /// Only examples are kept, as a report reads the details of each cell once.
+    pub fn conversion(&self, tool: usize, column: usize) -> Option<Conversion> {
+        match self.converted.get(&(tool, column)) {
+            Some(Some(example)) => Some(example.conversion.clone()),
+            _ => self.matrix.conversion(tool, column),
+        }
+    }
+
     fn example(&mut self, kind: FindingKind, tool: usize, column: usize) -> Option<Example> {
         let whole = self.converted.entry((tool, column)).or_insert_with(|| {
             let conversion = self.matrix.conversion(tool, column)?;
@@ -113,12 +127,16 @@ impl Cells<'_> {
         let is_routine = kind.is_routine() && !spread.fails;
         let shown = spread.by_commonest_target().take(if is_routine { 1 } else { MOST_EXAMPLE_TOOLS });
         let examples: Vec<_> = shown.filter_map(|(tool, column)| self.example(kind, tool, column)).collect();
-        examples.first()?;
+        if examples.is_empty() {
+            return None;
+        }
         spread.columns.sort_keys();
-        let columns = spread.columns.iter().filter(|_| !is_routine);
-        let elsewhere: Vec<_> = columns.filter_map(|(&column, tools)| self.example(kind, tools[0], column)).collect();
-        let voices =
-            examples.iter().chain(&elsewhere).flat_map(|example| example.findings.iter().take(2)).cloned().collect();
+        let mut elsewhere = Vec::new();
+        if !is_routine {
+            elsewhere.extend(spread.columns.iter().filter_map(|(&column, tools)| self.example(kind, tools[0], column)));
+        }
+        let heard = examples.iter().chain(&elsewhere);
+        let voices = heard.flat_map(|example| example.findings.iter().take(VOICES_PER_EXAMPLE)).cloned().collect();
         Some(Problem {
             kind,
             mark: kind.mark(),
@@ -137,11 +155,11 @@ impl Matrix {
     /// The findings grouped by cause, the gravest and most common first, and the routine ones last.
     #[cfg(feature = "gui")]
     pub(crate) fn problems(&self) -> Vec<Problem> {
-        self.problems_under(&Gate { fail_on: Vec::new(), ..Gate::default() })
+        self.problems_under(&Gate { fail_on: Vec::new(), ..Gate::default() }, &mut Cells::of(self))
     }
 
     /// The same without what `gate` ignores, and led by what fails it.
-    pub(crate) fn problems_under(&self, gate: &Gate) -> Vec<Problem> {
+    pub(super) fn problems_under(&self, gate: &Gate, cells: &mut Cells<'_>) -> Vec<Problem> {
         let mut by_kind = IndexMap::<_, Spread>::new();
         for (index, row) in self.rows().iter().enumerate() {
             for (column, (target, cell)) in self.targets().zip(row).enumerate() {
@@ -161,7 +179,6 @@ impl Matrix {
             }
         }
         by_kind.sort_by_key(|kind, spread| Reverse((spread.fails, kind.gravity(), spread.tools.len())));
-        let mut cells = Cells { matrix: self, converted: FxHashMap::default() };
         let mut problems = Vec::<Problem>::new();
         for problem in by_kind.into_iter().filter_map(|(kind, spread)| cells.problem(kind, spread)) {
             match problems.iter_mut().find(|known| known.is_like(&problem)) {

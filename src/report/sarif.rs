@@ -8,8 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::advice::Adviser;
 use super::matrix::OnRequest;
-use super::{Mark, Remark, Report};
+use super::{Cells, Mark, Remark, Report, Routine};
 use crate::convert::joined;
 use crate::load::{Position, Source, Tool};
 use crate::rule::Rule;
@@ -20,18 +21,20 @@ use crate::text::{grouped, printable};
 const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 /// GitHub shows no more of one run.
 const MOST_RESULTS: usize = 5000;
+/// The gravest first.
 const LEVELS: [&str; 3] = ["error", "warning", "note"];
 
 pub(super) fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let tools = (0..report.matrix.rows().len()).into_par_iter();
-    let mut remarks: Vec<_> = tools.flat_map_iter(|index| report.remarks(index)).collect();
+    let cells = Cells::of(report.matrix);
     // Each result is an alert that someone has to dismiss.
-    remarks.retain(|remark| !remark.is_routine());
+    let mut remarks: Vec<_> = tools.flat_map_iter(|index| report.remarks(&cells, index, Routine::LeftOut)).collect();
     remarks.sort_by_cached_key(|remark| Reverse(remark.gravity()));
     let mut results = request_results(report);
     let notifications = notifications(report, results.len() + remarks.len());
-    results.par_extend(remarks.par_iter().take(MOST_RESULTS).map(remark_result));
-    results.sort_by_key(|result| LEVELS.iter().position(|level| result["level"] == *level));
+    remarks.truncate(MOST_RESULTS);
+    results.par_extend(remarks.into_par_iter().map_init(Adviser::default, remark_result));
+    results.sort_by_cached_key(|result| LEVELS.iter().position(|level| result["level"] == *level));
     results.truncate(MOST_RESULTS);
     let rules: Vec<_> = Rule::ALL.iter().map(|rule| rule_descriptor(rule)).collect();
     let mut log = json!({
@@ -88,22 +91,22 @@ fn rule_descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn remark_result(remark: &Remark) -> Value {
-    let (Remark { finding, targets, fails, .. }, tool) = (remark, remark.tool());
+fn remark_result(adviser: &mut Adviser, remark: Remark) -> Value {
+    let (finding, tool) = (remark.finding(), remark.tool());
     let mut text =
         format!("{}: {} ({}).", joined(tool.name(), &finding.argument), finding.message, remark.target_ids());
-    if let Some(advice) = remark.advice() {
+    if let Some(advice) = remark.advice(adviser) {
         text += &format!(" {}", advice.sentence);
         text.extend(advice.changes.first().map(|change| format!(" In {}: {}.", change.language, change.in_one_line())));
     }
     let position = Position { line: finding.line, column: finding.column };
-    let mut result = result(finding.rule, finding.mark(), *fails, &text, location(tool, position));
+    let mut result = result(finding.rule, finding.mark(), remark.fails, &text, location(tool, position));
     result["properties"] = json!({
         "tool": tool.name(),
         "argument": finding.argument,
         "pointer": finding.pointer,
         "mark": finding.mark(),
-        "targets": targets.iter().map(Target::id).collect::<Vec<_>>(),
+        "targets": remark.targets.iter().map(Target::id).collect::<Vec<_>>(),
         "effect": finding.effect,
         "evidence": finding.citation.evidence,
     });

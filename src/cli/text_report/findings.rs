@@ -6,30 +6,33 @@ use annotate_snippets::Level;
 
 use crate::cli::snippet::Diagnostic;
 use crate::cli::style::{self, LONGEST_NOTE, paint};
-use crate::report::{Excerpts, Mark, Remark, Report, Size};
+use crate::report::advice::Adviser;
+use crate::report::{Cells, Excerpts, Mark, Remark, Report, Routine, Size};
 use crate::text::clipped;
 
-pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: Report<'_>, cells: &Cells<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut adviser = Adviser::default();
     for (index, tool) in report.matrix.catalog().tools().iter().enumerate() {
         if let Some(server) = report.server_from(index) {
             writeln!(out, "\n{}", paint(style::BOLD, format!("══ {server}")))?;
         }
         write_heading(report, index, out)?;
         let excerpts = Excerpts::of(tool);
-        let (routine, others): (Vec<_>, Vec<_>) = report.remarks(index).into_iter().partition(Remark::is_routine);
+        let (routine, others): (Vec<_>, Vec<_>) =
+            report.remarks(cells, index, Routine::Listed).into_iter().partition(Remark::is_routine);
         for remark in &others {
-            write_with_source(remark, &excerpts, out)?;
+            write_with_source(remark, &excerpts, &mut adviser, out)?;
         }
         if !routine.is_empty() {
             writeln!(out)?;
         }
         for remark in &routine {
-            let place = format!("{}:{}", tool.source().name(), remark.finding.line);
-            let details = format!("[{}] {place}, on {}", remark.finding.rule.id, remark.target_ids());
+            let place = format!("{}:{}", tool.source().name(), remark.finding().line);
+            let details = format!("[{}] {place}, on {}", remark.finding().rule.id, remark.target_ids());
             writeln!(
                 out,
                 "routine: {} {}",
-                paint(style::PLAIN, &remark.finding.message),
+                paint(style::PLAIN, &remark.finding().message),
                 paint(style::QUIET, details)
             )?;
         }
@@ -64,8 +67,13 @@ fn write_heading(report: Report<'_>, index: usize, out: &mut dyn Write) -> io::R
     Ok(())
 }
 
-fn write_with_source(remark: &Remark, excerpts: &Excerpts<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let finding = &remark.finding;
+fn write_with_source(
+    remark: &Remark,
+    excerpts: &Excerpts<'_>,
+    adviser: &mut Adviser,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let finding = remark.finding();
     let mark = finding.mark();
     let level = match mark {
         _ if remark.fails => Level::ERROR,
@@ -79,13 +87,13 @@ fn write_with_source(remark: &Remark, excerpts: &Excerpts<'_>, out: &mut dyn Wri
         origin: finding.origin,
         pointer: &finding.place(),
         label: &format!("{} {mark}", mark.symbol()),
-        notes: notes(remark),
+        notes: notes(remark, adviser),
     };
     writeln!(out, "\n{}", diagnostic.render_at(&finding.argument, remark.tool(), excerpts))
 }
 
-fn notes(remark: &Remark) -> Vec<(&'static str, String)> {
-    let finding = &remark.finding;
+fn notes(remark: &Remark, adviser: &mut Adviser) -> Vec<(&'static str, String)> {
+    let finding = remark.finding();
     let mut notes = vec![("on", remark.target_ids())];
     if let Some(chain) = style::chain(finding) {
         notes.push(("chain", chain));
@@ -93,7 +101,7 @@ fn notes(remark: &Remark) -> Vec<(&'static str, String)> {
     if let Some(call) = &finding.witness {
         notes.push(("witness", clipped(&call.to_string(), LONGEST_NOTE).into_owned()));
     }
-    if let Some(advice) = remark.advice() {
+    if let Some(advice) = remark.advice(adviser) {
         notes.push(("fix", advice.sentence));
         for change in &advice.changes {
             notes.push(("in", format!("{}, {}", change.language, change.in_one_line())));

@@ -59,7 +59,7 @@ pub fn write(report: Report<'_>, detail: Detail, out: &mut dyn Write) -> io::Res
         writeln!(out, "{line}")?;
     }
     if detail == Detail::Verbose {
-        findings::write(report, out)?;
+        findings::write(report, &answer.cells, out)?;
     }
     foot.iter().try_for_each(|line| writeln!(out, "{line}"))
 }
@@ -71,15 +71,15 @@ mod tests {
     use crate::{Catalog, Options, Targets};
 
     #[test]
-    fn a_cell_is_converted_once_for_the_answer_and_once_for_the_details() {
+    fn a_cell_is_converted_once_for_the_answer_and_the_details() {
         let tour = Catalog::from_bytes("tour.json", include_bytes!("../../../samples/tour.json")).unwrap();
         let main = Targets::default().main();
         for targets in [&main[..1], &main] {
-            for (detail, repeats) in [(Detail::Brief, 1), (Detail::Verbose, 2)] {
+            for detail in [Detail::Brief, Detail::Verbose] {
                 let matrix = Matrix::with_sizes(&tour, targets, &Options::default(), false);
                 let report = Report { matrix: &matrix, gate: &Gate::default(), tokens: false };
                 write(report, detail, &mut io::sink()).unwrap();
-                assert_eq!(matrix.most_repeats(), repeats);
+                assert_eq!(matrix.most_repeats(), 1);
             }
         }
     }
