@@ -279,9 +279,10 @@ impl Conversion {
         job.run().verdict
     }
 
-    /// A target of the same provider that takes this tool exactly.
+    /// A target of the same provider that takes this tool exactly, with the same options.
     pub fn exact_sibling(&self) -> Option<Target> {
-        self.target().siblings().find(|sibling| self.verdict_with(sibling, &Options::default()) == Verdict::Exact)
+        let mut providers = self.target().siblings().filter(|sibling| !sibling.is_route());
+        providers.find(|sibling| self.verdict_with(sibling, self.converter().options()) == Verdict::Exact)
     }
 
     /// The options that would each give this rejected tool a declaration, with the verdict that it would get.

@@ -312,6 +312,22 @@ fn ways_out_are_taken_only_on_request() {
 }
 
 #[test]
+fn a_sibling_is_named_only_where_the_same_conversion_is_exact() {
+    let chain = json!({"type": "object", "properties": {"next": {"$ref": "#"}}});
+    let cautious = Options { cautious: true, ..Options::default() };
+    assert_eq!(convert_with(&chain, "gemini-json", &cautious).verdict(), Verdict::Rejected);
+    assert_eq!(convert_with(&chain, "gemini", &cautious).exact_sibling(), None);
+
+    let stepped = with_value(json!({"type": "number", "multipleOf": 2}));
+    assert_eq!(convert(&stepped, "codex").verdict(), Verdict::Looser);
+    let profile = "format = 1\nid = 'mine'\nextends = 'gemini'\nsiblings = ['codex', 'gemini-json']";
+    let mut targets = Targets::default();
+    targets.add("mine.toml", profile).unwrap();
+    let conversion = Converter::new(&crate::tool(&stepped), &targets.get("mine").unwrap()).convert(0).unwrap();
+    assert_eq!(conversion.exact_sibling().unwrap().id(), "gemini-json");
+}
+
+#[test]
 fn responses_get_their_own_kinds_of_tool_back_and_others_get_functions() {
     let find = json!({"type": "function", "name": "find", "parameters": {"type": "object", "properties": {}}, "strict": false, "defer_loading": true});
     let tools = json!([{"type": "namespace", "name": "crm", "description": "d", "tools": [find]}, {"type": "custom", "name": "sql"}, {"type": "web_search"}]);
