@@ -12,7 +12,7 @@ use super::failure::{ConnectError, Failure, Stage};
 use super::pages::{Inbox, List};
 use super::session::{Patience, Session};
 use super::variables::{self, Filled};
-use super::{http, inherited, sse, stdio};
+use super::{http, inherited, script, sse, stdio};
 use crate::json::Parser;
 use crate::load::{Catalog, ConfiguredServer, FailedServer, LoadErrorKind, Secret, Server, Transport};
 
@@ -93,7 +93,8 @@ fn ask(
             if matches!(transport, Transport::Command { .. }) {
                 values.extend(inherited::secrets());
             }
-            let mut failed = failure.of(&server.name, |text| transport.masked_with(&values, text));
+            let given = script::left_out_of(&transport);
+            let mut failed = failure.of(&server.name, |text| given.masked_with(&values, text));
             if !missing.is_empty() {
                 failed.cause += &format!(" ({})", missing.join(", "));
             }

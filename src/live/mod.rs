@@ -18,10 +18,12 @@ mod orphans;
 mod pages;
 #[cfg(feature = "cli")]
 mod proxy;
+mod script;
 mod search_path;
 mod session;
 mod sse;
 mod stdio;
+mod tail;
 mod variables;
 mod words;
 

@@ -1,11 +1,10 @@
 //! A server as a child process, which does not outlive the request.
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
+use std::pin::pin;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex};
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -16,6 +15,7 @@ use super::failure::{Failure, Stage};
 use super::pages::{Inbox, List};
 use super::search_path;
 use super::session::{GRACE, Session};
+use super::tail::{Tail, last_lines};
 use crate::load::{MAX_BYTES, Secret};
 
 /// How much of stderr is kept, and how much of that is shown: enough for the end of a stack trace.
@@ -23,8 +23,6 @@ const STDERR_BYTES: usize = 4096;
 const STDERR_LINES: usize = 12;
 /// The size of a system's pipe.
 pub(super) const PIPE_BYTES: usize = 64 << 10;
-
-type Tail = Arc<Mutex<VecDeque<u8>>>;
 
 /// The program is looked up from its own folder, and on its own `PATH` if it is given one.
 pub(super) fn command(program: &str, environment: &[(String, Secret)], folder: Option<&Path>) -> Command {
@@ -62,14 +60,24 @@ pub(super) async fn list(mut child: Box<dyn ChildWrapper>, session: Session<'_>)
     else {
         return Err(Failure::new("it has no pipes"));
     };
-    let tail = Tail::default();
+    let tail = Tail::new(STDERR_BYTES);
     let stderr_reader = tokio::spawn(keep_tail(stderr, tail.clone()));
     let (messages, relayed) = tokio::io::duplex(PIPE_BYTES);
-    tokio::spawn(relay(stdout, relayed, session.inbox.clone()));
-    let outcome = session.run(AsyncRwTransport::new(messages, stdin)).await;
+    let relaying = tokio::spawn(relay(stdout, relayed, session.inbox.clone()));
+    let mut talk = pin!(session.run(AsyncRwTransport::new(messages, stdin)));
+    let outcome = tokio::select! {
+        outcome = &mut talk => outcome,
+        // A process that it started may hold its output open, so the connection is closed from this end.
+        () = crash(child.inner_mut()) => {
+            relaying.abort();
+            talk.await
+        }
+    };
 
     // Its input is closed by now. A server that ends by itself can clean up, such as a container that it runs.
-    let status = tokio::time::timeout(GRACE, child.wait()).await.ok().and_then(Result::ok);
+    let _ = tokio::time::timeout(GRACE, child.wait()).await;
+    // The program's own, as the rest of its group may still run.
+    let status = child.inner_mut().try_wait().ok().flatten();
     // Both fail only where the group is gone already.
     let _ = child.start_kill();
     let _ = tokio::time::timeout(GRACE, async { (child.wait().await, stderr_reader.await) }).await;
@@ -81,7 +89,16 @@ pub(super) async fn list(mut child: Box<dyn ChildWrapper>, session: Session<'_>)
     {
         failure = Failure::new(format!("it ended before it listed its tools ({status})"));
     }
-    Err(Failure { stderr: last_lines(&tail), ..failure })
+    Err(Failure { stderr: last_lines(tail.text().lines(), STDERR_LINES), ..failure })
+}
+
+/// Waits until the program has failed, and its last output has had time to arrive. A launcher that ends well may have
+/// left the real server running.
+async fn crash(program: &mut dyn ChildWrapper) {
+    match program.wait().await {
+        Ok(status) if !status.success() => tokio::time::sleep(GRACE).await,
+        _ => std::future::pending().await,
+    }
 }
 
 /// Passes the server's lines on to the MCP library, but for the pages of its list.
@@ -100,21 +117,7 @@ async fn relay(stdout: ChildStdout, mut library: DuplexStream, inbox: Inbox) -> 
 
 async fn keep_tail(mut stderr: ChildStderr, tail: Tail) {
     let mut chunk = [0; STDERR_BYTES];
-    while let Ok(length @ 1..) = stderr.read(&mut chunk).await
-        && let Ok(mut tail) = tail.lock()
-    {
-        tail.extend(&chunk[..length]);
-        let excess = tail.len().saturating_sub(STDERR_BYTES);
-        tail.drain(..excess);
+    while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
+        tail.add(&chunk[..length]);
     }
-}
-
-fn last_lines(tail: &Tail) -> String {
-    let Ok(mut tail) = tail.lock() else { return String::new() };
-    let is_full = tail.len() == STDERR_BYTES;
-    let text = String::from_utf8_lossy(tail.make_contiguous());
-    // The first word of a full buffer may be the end of a secret, which masking would miss.
-    let text = if is_full { text.split_once(char::is_whitespace).map_or("", |(_, rest)| rest) } else { &text };
-    let lines: Vec<_> = text.lines().collect();
-    lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
 }

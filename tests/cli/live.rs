@@ -62,6 +62,37 @@ fn what_a_server_inherits_is_masked_unless_it_is_known_to_be_harmless() {
     assert!(err.contains("got •••, •••... and wilhelmina"), "{err}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_is_named_in_its_traceback_and_nothing_else_that_it_was_given() {
+    let scratch = Scratch::new();
+    scratch.write("weather.sh", r#"echo "in $0: $1, $2, $3" >&2; exit 1"#);
+    scratch.write("hunter3.pem", "");
+    let said = |variables: &str| {
+        scratch.piped(&["list", "--mcp", &format!("{variables} sh weather.sh hunter2.py hunter3.pem hunter4")], "").err
+    };
+    assert!(said("").contains("in weather.sh: •••, •••, •••"), "{}", said(""));
+    assert!(said("PASSWORD=weather").contains("in •••.sh: "), "{}", said("PASSWORD=weather"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_dies_is_noticed_though_its_child_holds_its_output() {
+    let scratch = Scratch::new();
+    scratch.write("server.sh", "sleep 60 &\nread -r hello\necho 'no database' >&2\nexit 3");
+    let run = scratch.piped(&["list", "--timeout", "20", "--mcp", "sh server.sh"], "");
+    let cause = "it ended before it listed its tools (exit status: 3)";
+    assert!(run.code == 2 && run.err.contains(cause) && run.err.contains("no database"), "{}", run.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_launcher_may_end_and_leave_its_server_running() {
+    let scratch = Scratch::new();
+    scratch.write("launch.sh", &format!("exec 3<&0\n(sleep 1; {}) <&3 &", command("SERVER_MODE=work")));
+    assert_eq!(scratch.piped(&["list", "--mcp", "sh launch.sh"], "").names(), ["first", "broken", "last"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_process_that_leaves_its_servers_session_is_ended_too() {

@@ -1,25 +1,20 @@
 //! A client as a child process, which does not outlive the capture.
 
-use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
 use std::process::{ExitStatus, Stdio};
-use std::sync::{Arc, Mutex};
 use std::thread;
 
 use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
 use super::setup::{self, Place};
-use crate::live::group;
-use crate::live::{Orphans, inherited};
+use crate::live::tail::{Tail, last_lines};
+use crate::live::{Orphans, group, inherited};
 use crate::load::{Secret, without_secrets};
 
 /// How much of the client's output is kept, and how much of that is shown: enough for a stack trace and its cause.
 const OUTPUT_BYTES: usize = 8192;
 const OUTPUT_LINES: usize = 20;
-
-/// The end of what the client has written.
-type Tail = Arc<Mutex<VecDeque<u8>>>;
 
 /// A client that talks to the listener. Dropping it ends the client and all that it started.
 pub struct RunningClient {
@@ -43,7 +38,7 @@ impl RunningClient {
 
         let (reader, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-        let output = Tail::default();
+        let output = Tail::new(OUTPUT_BYTES);
         let tail = output.clone();
         thread::Builder::new().spawn(move || keep_tail(reader, &tail))?;
 
@@ -64,14 +59,8 @@ impl RunningClient {
 
     /// The end of its output, without its arguments and the secrets of its environment.
     pub fn last_lines(&self) -> String {
-        let Ok(mut output) = self.output.lock() else { return String::new() };
-        let is_full = output.len() == OUTPUT_BYTES;
-        let text = String::from_utf8_lossy(output.make_contiguous());
-        // The first word of a full buffer may be the end of a secret, which masking would miss.
-        let text = if is_full { text.split_once(char::is_whitespace).map_or("", |(_, rest)| rest) } else { &text };
-        let text = self.masked(&anstream::adapter::strip_str(text).to_string());
-        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n")
+        let text = self.masked(&anstream::adapter::strip_str(&self.output.text()).to_string());
+        last_lines(text.lines().filter(|line| !line.trim().is_empty()), OUTPUT_LINES)
     }
 
     fn masked(&self, text: &str) -> String {
@@ -88,11 +77,7 @@ impl Drop for RunningClient {
 
 fn keep_tail(mut reader: PipeReader, tail: &Tail) {
     let mut chunk = [0; OUTPUT_BYTES];
-    while let Ok(length @ 1..) = reader.read(&mut chunk)
-        && let Ok(mut tail) = tail.lock()
-    {
-        tail.extend(&chunk[..length]);
-        let excess = tail.len().saturating_sub(OUTPUT_BYTES);
-        tail.drain(..excess);
+    while let Ok(length @ 1..) = reader.read(&mut chunk) {
+        tail.add(&chunk[..length]);
     }
 }
