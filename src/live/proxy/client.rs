@@ -3,15 +3,32 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use memchr::memchr;
+
 use crate::live::stdio::PIPE_BYTES;
 
 /// Hands over each line with its line break, until the input ends or fails.
 pub(super) fn each_line(input: impl Read, mut take: impl FnMut(&[u8])) {
     let mut input = BufReader::with_capacity(PIPE_BYTES, input);
     let mut line = Vec::new();
-    while input.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+    loop {
+        let chunk = match input.fill_buf() {
+            Ok([]) => break,
+            Ok(chunk) => chunk,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(_) => return,
+        };
+        // `read_until` does the same, but its search is several times slower, which a large call would wait for.
+        let length = memchr(b'\n', chunk).map_or(chunk.len(), |at| at + 1);
+        line.extend_from_slice(&chunk[..length]);
+        input.consume(length);
+        if line.ends_with(b"\n") {
+            take(&line);
+            line.clear();
+        }
+    }
+    if !line.is_empty() {
         take(&line);
-        line.clear();
     }
 }
 
@@ -40,5 +57,19 @@ impl Client {
     /// Whether a message is on its way to it.
     pub fn is_receiving(&self) -> bool {
         self.writers.load(Ordering::SeqCst) > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_come_whole_whatever_their_length_and_the_last_needs_no_break() {
+        let long = format!("{}\n", "a".repeat(2 * PIPE_BYTES));
+        let lines = ["one\r\n", "\n", &long, "last"];
+        let mut taken = Vec::new();
+        each_line(lines.concat().as_bytes(), |line| taken.push(line.to_vec()));
+        assert_eq!(taken, lines.map(str::as_bytes));
     }
 }

@@ -1,7 +1,6 @@
 //! JSON-RPC messages as slices of their line, so that one part can be exchanged and the rest keep its bytes.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -38,15 +37,21 @@ pub(super) struct Message<'a> {
     #[serde(borrow)]
     id: Option<&'a RawValue>,
     pub method: Option<String>,
+    /// Read in the same pass as the rest, since each pass scans all of a call's arguments.
     #[serde(borrow)]
-    params: Option<&'a RawValue>,
+    params: Option<Parameters<'a>>,
     #[serde(borrow)]
     pub result: Option<&'a RawValue>,
     #[serde(borrow)]
     pub error: Option<&'a RawValue>,
-    /// Reading them scans all of a call's arguments, so that is done once.
-    #[serde(skip)]
-    parameters: OnceCell<Parameters<'a>>,
+}
+
+/// A request without its parameters, for one whose parameters cannot be read.
+#[derive(Deserialize)]
+struct Head<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    method: String,
 }
 
 /// The parameters that the proxy reads, of whichever method has them.
@@ -72,7 +77,13 @@ pub(super) struct Parameters<'a> {
 impl<'a> Message<'a> {
     /// What is no message reads as one without any part, which nothing changes.
     pub fn read(text: &'a str) -> Self {
-        object(text).unwrap_or_default()
+        if let Some(message) = object(text) {
+            return message;
+        }
+        match object(text) {
+            Some(Head { id, method }) => Self { id, method: Some(method), ..Self::default() },
+            None => Self::default(),
+        }
     }
 
     pub fn is(&self, method: &str) -> bool {
@@ -95,7 +106,7 @@ impl<'a> Message<'a> {
     }
 
     pub fn parameters(&self) -> Parameters<'a> {
-        *self.parameters.get_or_init(|| self.params.and_then(|params| object(params.get())).unwrap_or_default())
+        self.params.unwrap_or_default()
     }
 }
 

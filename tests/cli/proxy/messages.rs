@@ -232,6 +232,18 @@ fn a_request_of_the_server_may_have_the_id_of_a_list() {
 }
 
 #[test]
+fn a_list_is_converted_whatever_the_parameters_of_its_request() {
+    let mut both = Both::new(&[]);
+    for parameters in ["null", "[]", "[1,2,3,4,5,6,7,8]", "5", r#"{"_meta":{},"_meta":{}}"#] {
+        let request = format!(r#"{{"id":1,"method":"tools/list","params":{parameters}}}"#);
+        both.client.send(&request);
+        assert_eq!(both.server.line(), request);
+        both.server.send(result(1, json!({"tools": [tool("a b")]})));
+        assert_eq!(names(&both.client.json()), ["a_b"], "{parameters}");
+    }
+}
+
+#[test]
 fn a_batch_stays_a_batch() {
     let mut both = Both::new(&[]);
     both.client.send(json!([call(1, "a_b", json!({})), request(2, "tools/list", json!({}))]));
