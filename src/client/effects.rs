@@ -64,8 +64,12 @@ fn withdraw(passage: &mut Passage<'_>, direction: Effect) {
 }
 
 fn place_in_tool(gap: &Gap<'_>, direction: Effect) -> Origin {
-    if direction == Effect::Tighter { gap.narrow.at } else { gap.keyword.map_or(gap.wide.at, |member| member.at) }
-        .input()
+    let at = match gap.keyword {
+        _ if direction == Effect::Tighter => gap.narrow.at,
+        Some(member) => member.at,
+        None => gap.wide.at,
+    };
+    at.input()
 }
 
 /// A change at a node or inside it. The least is the likeliest to have changed what that node takes.

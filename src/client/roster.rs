@@ -12,7 +12,9 @@ use crate::load::Tool;
 use crate::schema::{Limits, walk};
 use crate::target::{ClientStep, Collisions, Naming, Order, Route, TooLong};
 
+/// Of the hash that ends a name which is too long or taken.
 const HASH_DIGITS: usize = 12;
+/// Stands for the middle of a name that is too long.
 const ELLIPSIS: &str = "...";
 
 /// What a client calls a tool, or why it has no name for it.
@@ -57,14 +59,15 @@ impl Roster {
         let names = names(&spellings, route.names.collisions);
         let namespaces: Vec<_> = spellings.iter().map(Spelling::namespace).collect();
         let mut seen = FxHashSet::default();
-        let is_repeated = |position: &usize| matches!(&names[*position], Name::Sent(name) if !seen.insert((&namespaces[*position], name)));
-        let mut roster = Self {
-            repeated: (0..names.len()).filter(is_repeated).collect(),
-            names,
-            namespaces,
-            enum_bytes: EnumBytes::default(),
-            route,
-        };
+        let mut repeated = FxHashSet::default();
+        for (position, name) in names.iter().enumerate() {
+            if let Name::Sent(name) = name
+                && !seen.insert((&namespaces[position], name))
+            {
+                repeated.insert(position);
+            }
+        }
+        let mut roster = Self { route, names, namespaces, repeated, enum_bytes: EnumBytes::default() };
         if roster.route.steps.iter().any(|step| matches!(step, ClientStep::TypedEnumsUpTo(_))) {
             roster.enum_bytes = roster.count_enums(tools);
         }

@@ -127,7 +127,11 @@ fn write_folded(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
         return Ok(());
     }
     let failing = entries.iter().filter(|entry| entry.fails).count();
-    let about = if failing == 0 { "none fails the check".to_owned() } else { format!("{failing} fail the check too") };
+    let about = match failing {
+        0 => "none fails the check".to_owned(),
+        1 => "1 fails the check too".to_owned(),
+        _ => format!("{failing} fail the check too"),
+    };
     writeln!(out, "<details><summary>{}; {about}</summary>\n", counted(entries.len(), "other problem"))?;
     writeln!(out, "| | problem | where | on | what to change |\n|---|---|---|---|---|")?;
     for entry in entries.iter().take(MOST_LISTED) {

@@ -16,6 +16,7 @@ use crate::convert::Verdict;
 use crate::load::{Catalog, ConfiguredServer, Secret, Transport};
 use crate::report::{Cell, Matrix};
 use crate::target::{AsIs, Target, Targets, USUAL_MEMBERS};
+use crate::text::listed;
 
 /// Which of a matrix's targets the user is taken to care for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -222,6 +223,6 @@ fn in_words(members: &[String]) -> String {
     match members {
         [] => "the usual targets".to_owned(),
         [only] => format!("{only} and mcp"),
-        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+        _ => listed(members, members.len()),
     }
 }

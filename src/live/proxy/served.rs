@@ -7,15 +7,16 @@ use serde_json::value::RawValue;
 
 use super::Proxy;
 use super::message::{member, string};
+use crate::convert::rules::{field_malformed, output_left_out};
 use crate::convert::{Conversion, Converter, Options, ToolPlan};
 use crate::load::{Catalog, ConfiguredServer, ToolKind};
-use crate::rule::Effect;
+use crate::rule::{Effect, Rule};
 
 /// Stands in the clients' prefixes for a server that gives no name.
 const UNNAMED_SERVER: &str = "server";
 
 /// The rules that take a field from a tool, which changes no call's meaning.
-const FIELD_LOSSES: [&str; 2] = ["output-left-out", "field-malformed"];
+static FIELD_LOSSES: [&Rule; 2] = [&output_left_out::RULE, &field_malformed::RULE];
 
 /// One entry of the server's list.
 struct Listed {
@@ -154,11 +155,11 @@ impl Served {
             let outcome = match finding.effect {
                 Effect::Rejected => "left out".to_owned(),
                 effect if effect.changes_meaning() && !is_left_out => effect.to_string(),
-                _ if FIELD_LOSSES.contains(&finding.rule.id) && !is_left_out => "served without a field".to_owned(),
+                _ if FIELD_LOSSES.contains(&finding.rule) && !is_left_out => "served without a field".to_owned(),
                 _ => continue,
             };
             let place = finding.place();
-            let place = if place.is_empty() { place.to_string() } else { format!(" at {place}") };
+            let place = if place.is_empty() { place } else { format!(" at {place}") };
             self.warn_once(format!("`{name}` is {outcome}{place}: {} [{}]", finding.message, finding.rule.id));
         }
     }
