@@ -225,6 +225,7 @@ pub(crate) enum ClientStep {
         steps: Vec<ClientStep>,
     },
 
+    RoundLiterals,
     ConstAsEnum,
     /// For strings and integers, while the request's enums have at most these bytes.
     TypedEnumsUpTo(usize),

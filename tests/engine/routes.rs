@@ -242,3 +242,16 @@ fn merging_parts_is_looser_only_where_one_is_lost() {
     assert_eq!(verdict([part("a", "array"), part("b", "string")]), Verdict::Exact);
     assert_eq!(verdict([part("a", "array"), part("a", "string")]), Verdict::Looser);
 }
+
+#[test]
+fn a_client_in_javascript_rounds_a_listed_number() {
+    let listing = |numbers: Value| with_value(json!({"type": "number", "enum": numbers}));
+    for route in ["claude-code", "gemini-cli", "opencode:anthropic", "ai-sdk:anthropic"] {
+        let conversion = through(&listing(json!([1, 9_007_199_254_740_993_u64])), route);
+        assert_eq!(conversion.verdict(), Verdict::Drifted, "{route}");
+        assert_eq!(conversion.schema().unwrap()["properties"]["value"]["enum"], json!([1, 9_007_199_254_740_992_u64]));
+        let ordinary = through(&listing(json!([0.1, -3, 1e30, 9_007_199_254_740_992_u64])), route);
+        assert_eq!(ordinary.verdict(), Verdict::Exact, "{route}");
+    }
+    assert_eq!(through(&listing(json!([9_007_199_254_740_993_u64])), "litellm:anthropic").verdict(), Verdict::Exact);
+}

@@ -2,6 +2,7 @@
 
 mod basic_types;
 mod hazards;
+mod numbers;
 pub(super) mod references;
 mod removals;
 mod root;
@@ -57,6 +58,7 @@ pub(super) fn apply<'a>(passage: &mut Passage<'a>, step: &'a ClientStep) {
         RootUnionGoesTo { target, steps } => root::divert_union(passage, target, steps),
         AddArgument(name) => root::add_argument(passage, name),
 
+        RoundLiterals => numbers::round_literals(passage),
         ConstAsEnum => types::const_as_enum(passage),
         TypedEnumsUpTo(most) => types::typed_enums(passage, *most),
         QuoteEnums => types::quote_enums(passage),
