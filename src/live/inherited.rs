@@ -5,27 +5,36 @@ use std::path::Path;
 use crate::load::Secret;
 
 /// A variable with one of these in its name holds a secret, whatever its value looks like.
-const SECRET_NAMES: [&str; 7] = ["KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "HEADER", "COOKIE"];
+const SECRET_NAMES: [&str; 9] = ["KEY", "TOKEN", "SECRET", "PASS", "_PWD", "_PIN", "CREDENTIAL", "HEADER", "COOKIE"];
 /// Variables that describe the session, and whose words are common in error messages.
-const HARMLESS_NAMES: [&str; 13] = [
+const HARMLESS_NAMES: [&str; 19] = [
     "COLORTERM",
     "COMPUTERNAME",
+    "CONDA_DEFAULT_ENV",
+    "DESKTOP_SESSION",
+    "EDITOR",
+    "GDMSESSION",
     "HOSTNAME",
     "LANG",
     "LANGUAGE",
     "LOGNAME",
     "LS_COLORS",
     "OS",
+    "PAGER",
     "PATH",
     "PATHEXT",
+    "SUDO_USER",
     "TERM",
     "USER",
     "USERNAME",
 ];
 /// The same for whole families: the locale, the desktop, and the package that a script runs for.
 const HARMLESS_PREFIXES: [&str; 5] = ["LC_", "XDG_", "TERM_", "CARGO_PKG_", "NPM_PACKAGE_"];
-/// Under any other name, a shorter value is a switch such as `true` or `debug`.
-const SHORTEST_TOKEN: usize = 8;
+/// The values of switches and modes. Error messages are full of these words.
+const HARMLESS_VALUES: [&str; 18] = [
+    "true", "false", "none", "null", "auto", "always", "never", "default", "error", "warn", "warning", "info", "debug",
+    "trace", "test", "local", "linux", "utf-8",
+];
 
 /// The values of our environment that are not known to be harmless.
 pub(super) fn secrets() -> Vec<Secret> {
@@ -43,6 +52,14 @@ fn may_be_secret(name: &str, value: &str) -> bool {
     if SECRET_NAMES.iter().any(|part| name.contains(part)) {
         return true;
     }
-    let is_harmless = HARMLESS_NAMES.contains(&name) || HARMLESS_PREFIXES.iter().any(|start| name.starts_with(start));
-    !is_harmless && value.len() >= SHORTEST_TOKEN && !Path::new(value).is_absolute()
+    let describes_session =
+        HARMLESS_NAMES.contains(&name) || HARMLESS_PREFIXES.iter().any(|start| name.starts_with(start));
+    let is_switch = HARMLESS_VALUES.iter().any(|known| value.eq_ignore_ascii_case(known));
+    let is_port = name.ends_with("PORT") && value.parse::<u16>().is_ok();
+    !(describes_session || is_switch || is_port || name.ends_with("_VERSION") || is_on_this_machine(Path::new(value)))
+}
+
+/// The path of a webhook is absolute too, but no folder of it is here.
+fn is_on_this_machine(path: &Path) -> bool {
+    path.is_absolute() && path.ancestors().any(|folder| folder.parent().is_some() && folder.exists())
 }

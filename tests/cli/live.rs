@@ -60,6 +60,12 @@ fn what_a_server_inherits_is_masked_unless_it_is_known_to_be_harmless() {
     command.envs([("MY_TOKEN", "hunter2"), ("GH_PAT", "ghp_Q7mZp2LxVr9T"), ("LOGNAME", "wilhelmina")]);
     let err = String::from_utf8(command.output().unwrap().stderr).unwrap();
     assert!(err.contains("got •••, •••... and wilhelmina"), "{err}");
+
+    scratch.write("server.sh", r#"echo "got $DB_LOGIN $HOOK $LEVEL $DB_PORT $PLUGINS." >&2; exit 1"#);
+    let mut command = scratch.command(&["list", "--mcp", "sh server.sh"]);
+    command.envs([("DB_LOGIN", "hunter2"), ("HOOK", "/services/T00/Zq81x"), ("LEVEL", "debug"), ("DB_PORT", "5432")]);
+    let err = String::from_utf8(command.env("PLUGINS", "/usr/missing").output().unwrap().stderr).unwrap();
+    assert!(err.contains("got ••• ••• debug 5432 /usr/missing."), "{err}");
 }
 
 #[cfg(unix)]
