@@ -111,6 +111,10 @@ fn say_summary(export: &Export, plan: Option<&Path>) {
     if !summary.non_strict.is_empty() {
         say(style::CHANGED, "non-strict", &count_and_names(&summary.non_strict));
     }
+    if !summary.without_output_schema.is_empty() {
+        let tools = count_and_names(&summary.without_output_schema);
+        say(style::CHANGED, "left out", &format!("the output schema of {tools}; `check` shows why"));
+    }
     if summary.needs_restore > 0 {
         let mut message = "undo this in what the model sends, before you use it".to_owned();
         message += &match plan {

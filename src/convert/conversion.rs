@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::finding::joined;
 use super::job::{Job, Need};
-use super::rules::{free_form, ref_recursive, sent_non_strict};
+use super::rules::{free_form, output_left_out, ref_recursive, sent_non_strict};
 use super::{ArgumentPaths, Converted, Converter, Finding, FindingKind, Objection, Options, ToolPlan, Verdict};
 use crate::client::Fate;
 use crate::json::{Json, Member};
@@ -41,6 +41,7 @@ struct Outline {
     verdict: Verdict,
     needs_restore: bool,
     is_sent_non_strict: bool,
+    loses_output_schema: bool,
 }
 
 struct Shared {
@@ -94,6 +95,7 @@ impl Conversion {
             verdict: converted.verdict,
             needs_restore: converted.needs_restore(&converter.catalog().tools()[index]),
             is_sent_non_strict: converted.has(&sent_non_strict::RULE),
+            loses_output_schema: converted.has(&output_left_out::RULE),
         };
         Self::unconverted(converter, index, Some(outline))
     }
@@ -203,6 +205,11 @@ impl Conversion {
     /// Whether strict mode rejected it, and it is sent without on request.
     pub fn is_sent_non_strict(&self) -> bool {
         self.0.outline.map_or_else(|| self.has(&sent_non_strict::RULE), |outline| outline.is_sent_non_strict)
+    }
+
+    /// Whether the tool is sent without its output schema, to a target that reads those.
+    pub fn loses_output_schema(&self) -> bool {
+        self.0.outline.map_or_else(|| self.has(&output_left_out::RULE), |outline| outline.loses_output_schema)
     }
 
     /// How to turn the model's calls back into the tool's own terms; `None` when the tool is rejected.

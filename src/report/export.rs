@@ -13,6 +13,8 @@ pub(crate) struct ExportSummary<'e> {
     pub by_verdict: EnumMap<Verdict, Vec<&'e Tool>>,
     /// Those that strict mode rejected, and that are sent without it.
     pub non_strict: Vec<&'e Tool>,
+    /// Those whose output schema could not be sent.
+    pub without_output_schema: Vec<&'e Tool>,
     /// Each thing to undo in a call, with the tools that need it. A rename is thus never lost among the common steps.
     pub restore_steps: IndexMap<String, Vec<&'e Tool>>,
     /// How many tools need any of those steps.
@@ -28,6 +30,9 @@ impl<'e> ExportSummary<'e> {
             summary.by_verdict[conversion.verdict()].push(tool);
             if conversion.is_sent_non_strict() {
                 summary.non_strict.push(tool);
+            }
+            if conversion.loses_output_schema() {
+                summary.without_output_schema.push(tool);
             }
         }
         for (tool, steps) in export.restore_steps() {

@@ -48,3 +48,15 @@ fn every_view_tells_a_place_in_the_output_schema_from_one_in_the_input_schema() 
     let trees = ["list", "lost"].map(|name| scratch.run(&format!("diff {name}.json --to mcp")).out);
     insta::assert_snapshot!(trees.join("\n"));
 }
+
+#[test]
+fn convert_says_that_it_left_out_an_output_schema() {
+    let scratch = Scratch::new();
+    let listing = |output| json!({"name": "ids", "inputSchema": {"type": "object"}, "outputSchema": {"type": output}});
+    for (output, is_lost) in [("array", true), ("object", false)] {
+        scratch.write("list.json", &json!({"tools": [listing(output)]}).to_string());
+        let run = scratch.run("convert list.json --to mcp");
+        assert_eq!((run.code, run.out.contains("outputSchema")), (0, !is_lost));
+        assert_eq!(run.err.contains("left out: the output schema of 1 tool (ids)"), is_lost, "{}", run.err);
+    }
+}
