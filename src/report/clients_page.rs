@@ -6,10 +6,10 @@ use crate::target::{Order, Route};
 const INTRODUCTION: &str = "\
 # Which route or target to pick
 
-If your tools reach the model through one of these clients, pick its [route](routes.md). It shows what that client
-sends, faults and all, and what the provider does with that. `--to routes` picks them all.
+If your tools reach the model through one of these clients, pick its [route](routes.md). A route shows what the client
+sends, including its faults, and whether the provider accepts that. `--to routes` picks every route.
 
-| Client | Version | Recorded | Set-up | Pick | Read as |
+| Client | Version | Recorded | Set-up | Route | Provider's target |
 |---|---|---|---|---|---|
 ";
 
@@ -17,7 +17,7 @@ sends, faults and all, and what the provider does with that. `--to routes` picks
 const OTHERS: &str = "
 ## Other programs
 
-These have no route. Pick the target that reads what they send.
+These programs have no route. Pick the target of the provider that they call.
 
 | Program | Pick | Because |
 |---|---|---|
@@ -37,18 +37,21 @@ pub fn clients_page() -> String {
         page += &format!("| {client} | {version} | {recorded} | {when} | `{id}` | `{target}` |\n");
     }
     page += OTHERS;
-    page += "\n## Names and indexes\n\nA provider's error uses these. A client's own tools are those of a run without \
-             questions and with the default permissions.\n\n\
-             | Route | `get` of the server `srv` | Own tools | The server's tools stand |\n|---|---|--:|---|\n";
+    page += "\n## Names and indexes\n\nA provider's error refers to a tool by the name or position that the client \
+             gave it. Most clients also send tools of their own. The counts are from a non-interactive run with the \
+             default permissions.\n\n\
+             | Route | Name for the tool `get` of the server `srv` | Client's own tools | Position of the server's tools |\n|---|---|--:|---|\n";
     for route in Route::all() {
         let prefix =
             if route.names.prefix_is_namespace { String::new() } else { route.names.prefix.replace("{}", "srv") };
         let order = match route.order {
             Order::AsListed if route.own_tools.is_empty() => "As listed",
-            Order::AsListed => "After those, as listed",
-            Order::Alphabetical => "After those, by name",
-            Order::AlphabeticalWithOwn => "Among those, by name",
-            Order::InNamespaces => "After those, in one namespace for each server; inside it by name, capitals first",
+            Order::AsListed => "After the client's, as listed",
+            Order::Alphabetical => "After the client's, by name",
+            Order::AlphabeticalWithOwn => "Among the client's, by name",
+            Order::InNamespaces => {
+                "After the client's, in one namespace for each server; inside it by name, capitals first"
+            }
         };
         page += &format!("| `{}` | `{prefix}get` | {} | {order} |\n", route.id, route.own_tools.len());
     }
