@@ -82,5 +82,9 @@ pub(crate) fn has_reference_in_condition(schema: Json<'_>) -> bool {
 
 /// Whether an annotation's value is an object with the key `$ref`, at any depth.
 pub(crate) fn looks_like_reference(value: Json<'_>) -> bool {
-    value.members().iter().any(|member| member.keyword == Ref || looks_like_reference(member.value))
+    let mut found = false;
+    if value.is_object() {
+        value.each_member(&mut |member| found |= member.keyword == Ref);
+    }
+    found
 }

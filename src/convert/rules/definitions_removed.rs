@@ -14,16 +14,24 @@ pub(crate) static RULE: Rule = Rule {
 
 pub(super) const HOOKS: &[Hook] = &[Hook::Remedy(SECTIONS, remedy)];
 
-fn remedy<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, _: Barred<'a>) -> bool {
-    remove_sections(lowering, node);
+fn remedy<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, barred: Barred<'a>) -> bool {
+    remove_sections(lowering, node, barred.claim);
     true
 }
 
-pub(super) fn remove_sections<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>) {
+/// `cause` is why they go, where the target does not object to the keyword itself.
+pub(super) fn remove_sections<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, cause: &'a Claim) {
     // Nothing was inlined for a tool that a reference has rejected, so they would still be needed.
     if node.has_any(SECTIONS) && !lowering.definitions.are_abandoned {
         for &section in node.json().among(SECTIONS) {
-            let claim = if section.at.is_made() { Claim::NONE } else { lowering.dialect.keyword(section.keyword) };
+            let own = lowering.dialect.keyword(section.keyword);
+            let claim = if section.at.is_made() {
+                Claim::NONE
+            } else if own.binds {
+                own
+            } else {
+                own.or_graver(cause)
+            };
             lowering.notes.add_on(&RULE, section, Effect::None, claim);
         }
     }

@@ -65,7 +65,8 @@ impl<'a> Inliner<'_, 'a> {
             return schema;
         }
         let mut node = self.lowering.build.node(schema);
-        definitions_removed::remove_sections(self.lowering, &mut node);
+        let cause = self.lowering.definitions.inlined_for.unwrap_or(Claim::NONE);
+        definitions_removed::remove_sections(self.lowering, &mut node, cause);
         let arena = self.lowering.build.arena;
         let inlined = walk::map_schema(arena, node.json(), |_, child| self.inline(child, level + 1));
         let Some(&member) = inlined.keyword_member(Ref) else { return inlined };

@@ -161,7 +161,7 @@ fn keep_reference<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, place: P
     }
     let is_relocating = lowering.definitions.relocation != Relocation::None;
     if is_relocating && place != Place::Root {
-        definitions_removed::remove_sections(lowering, node);
+        definitions_removed::remove_sections(lowering, node, Claim::NONE);
         for &identifier in node.json().among(IDENTIFIERS) {
             keyword_removed::remove(lowering, node, identifier, lowering.dialect.keyword(identifier.keyword));
         }
