@@ -299,7 +299,6 @@ impl Passage {
             return false;
         }
         // A wrapper repeats the name or the index. Another error in the same tool has its own path.
-
         let mut near = later.iter().take_while(|other| other.start < next.content.end + PATH_BEHIND_TOOL);
         said != again || next.kind == Kind::Path || near.any(|other| other.kind == Kind::Path)
     }

@@ -10,6 +10,8 @@ use crate::load::Catalog;
 const LONGEST_NAME: usize = 128;
 /// Letters at the start or the end of a name that identify it, where a client cut it to fit a limit.
 const SURE_PART: usize = 24;
+/// Bytes behind a name in which a verb shows that the sentence is about it.
+const NEXT_WORD: usize = 12;
 
 /// How an error spells a tool's name, the surer way last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,10 +153,8 @@ impl Mention<'_> {
         let has_suffix = matches!(prose.byte(end), b'_' | b'-') && prose.byte(end + 1).is_ascii_alphanumeric();
         let is_upper = |text: &str| text.contains(char::is_uppercase);
         // Clients lower a name's case, and never raise it.
-        let is_other_case = is_upper(
-            &prose.as_str()
-                [prose.as_str().floor_char_boundary(end.saturating_sub(name.text.len())).max(self.start)..end],
-        ) && !is_upper(name.text);
+        let own_start = prose.as_str().floor_char_boundary(end.saturating_sub(name.text.len())).max(self.start);
+        let is_other_case = is_upper(&prose.as_str()[own_start..end]) && !is_upper(name.text);
         Some(if has_suffix || is_other_case { Naming::InPart } else { Naming::Whole })
     }
 
@@ -180,7 +180,7 @@ impl Mention<'_> {
         }
         let is_set_apart = before.ends_with('\'')
             || !prose.byte(self.end).is_ascii_alphanumeric()
-            || prose.part(self.end..self.end + 12).says("has|is");
+            || prose.part(self.end..self.end + NEXT_WORD).says("has|is");
         is_set_apart && BEFORE_NAME.is_in(before) && !prose.lower()[self.end..].starts_with("':'")
     }
 }

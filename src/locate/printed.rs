@@ -11,6 +11,8 @@ use crate::json::Json;
 
 /// The share of their words, in hundredths, that two nodes have in common if a client made one from the other.
 const ALIKE: usize = 75;
+/// Words that a node cut short must still have. Fewer, such as `type` and `string`, are in every schema.
+const FEWEST_WORDS_LEFT: usize = 3;
 
 /// How much a value is like a printed one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +63,7 @@ impl Words {
         let total = self.hashes.len() + other.hashes.len();
         if 2 * shared == total {
             Some(Likeness::Same)
-        } else if self.is_cut && shared == self.hashes.len() && shared > 2 {
+        } else if self.is_cut && shared == self.hashes.len() && shared >= FEWEST_WORDS_LEFT {
             Some(Likeness::Similar)
         } else {
             (2 * shared * 100 >= total * ALIKE).then_some(Likeness::Similar)

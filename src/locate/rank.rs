@@ -83,20 +83,15 @@ pub(super) fn ranked(complaint: &Complaint, mut candidates: Vec<Candidate>) -> V
 fn is_proven(complaint: &Complaint, clues: &Clues) -> bool {
     let is_known_rule = clues.has(Clue::Known) && clues.is_objected_to();
     let is_placed = clues.point_here() || clues.arrival().is_some();
-
     // One loose cue, such as the word "draft", describes too much.
-    let has_fault = clues.show_fault()
-        && clues.any(|clue| {
-            !matches!(
+    let says_little = |clue: Clue| {
+        clue.is_a_guess()
+            || matches!(
                 clue,
-                Clue::Described(1)
-                    | Clue::Named(_)
-                    | Clue::Path(_)
-                    | Clue::OtherObjection
-                    | Clue::Unusual
-                    | Clue::Index
+                Clue::Described(1) | Clue::Named(_) | Clue::Path(_) | Clue::OtherObjection | Clue::Unusual
             )
-        });
+    };
+    let has_fault = clues.show_fault() && clues.any(|clue| !says_little(clue));
     (is_known_rule || (has_fault && is_placed))
         && !is_contradicted(complaint, clues)
         && !clues.has(Clue::Named(Naming::InPart))
@@ -110,4 +105,16 @@ fn is_contradicted(complaint: &Complaint, clues: &Clues) -> bool {
         || clues.has(Clue::OtherKind)
         || (complaint.path.is_some() && !is_on_path)
         || (complaint.printed.is_some() && !is_printed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_index_turns_one_loose_cue_into_proof() {
+        let is_proven_with =
+            |more| is_proven(&Complaint::default(), &Clues(vec![Clue::Named(Naming::Whole), Clue::Described(1), more]));
+        assert_eq!([Clue::Index, Clue::ShiftedIndex, Clue::Keyword].map(is_proven_with), [false, false, true]);
+    }
 }

@@ -9,6 +9,9 @@ use crate::schema::Shape::*;
 use crate::schema::{Shapes, Types};
 use crate::target::{Measure, Subject};
 
+/// Bytes behind "required" in which a word shows that the keyword is meant.
+const NEXT_WORD: usize = 8;
+
 const ROOT: &str = "top level|top-level|toplevel|root|outermost";
 const UNION: &str = "anyof|oneof|allof|any_of|one_of|all_of|union*|combinator*|composition";
 const REGEX: &str = "pattern*|regex*|regular expression*";
@@ -217,7 +220,7 @@ fn missing_words(prose: &Text) -> impl Iterator<Item = &str> {
         // In `'properties', 'required'` both are items of a list.
         let is_listed = found.get_match().as_str().ends_with("','required");
         // In "missing required arguments" it is an adjective.
-        let behind = prose.part(word.end()..word.end() + 8);
+        let behind = prose.part(word.end()..word.end() + NEXT_WORD);
         let is_adjective = word.as_str() == "required"
             && behind.byte(0).is_ascii_lowercase()
             && !behind.says("array|list|is|must|key*");

@@ -184,31 +184,14 @@ impl<'a> Scales<'a> {
         if spot.member.is_none() && node.argument.is_some_and(is_keyword) && complaint.prose.says("template") {
             clues.add(Clue::KeywordAsName);
         }
-        // An error about a property's name, or its place in `required`, has the path of the object.
-        let is_about_key = spot.member.is_none() && (is_named || spot.subjects.contains(&Subject::ArgumentName.name()));
-        let arrivals = &self.arrivals[node.side];
-        let of_parent = node
-            .parent
-            .filter(|_| is_about_key)
-            .and_then(|parent| arrivals.get(&self.outline.nodes[parent].site.schema.at.input()));
-        if let Some(arrival) = arrivals.get(&node.site.schema.at.input()).max(of_parent) {
-            clues.add(Clue::Path(*arrival));
+        if let Some(arrival) = self.arrival(spot, node, is_named) {
+            clues.add(Clue::Path(arrival));
         }
-        let likeness = |node: &Node<'_>| complaint.printed.as_ref()?.likeness(node.words()?);
-        // A validator prints the whole node in which it found a fault.
-        let mut around = std::iter::successors(node.parent, |parent| self.outline.nodes[*parent].parent);
-        let is_named_keyword = spot.member.is_some_and(|member| (complaint.keywords - COMMON).contains(member.keyword));
-        let is_inside = (clues.show_fault() || is_named_keyword)
-            && around.any(|outer| likeness(&self.outline.nodes[outer]) == Some(Likeness::Same));
-        clues.0.extend(if is_inside { Some(Likeness::Same) } else { likeness(node) }.map(Clue::Printed));
+        if let Some(likeness) = self.likeness(spot, node, clues) {
+            clues.add(Clue::Printed(likeness));
+        }
         if let Some(said) = complaint.schema_type {
-            let is_wider =
-                said == Types::INTEGER && node.site.schema.keyword(Type).and_then(Json::as_str) == Some("number");
-            clues.add(if !is_wider && node.site.types.is_some_and(|types| types.meets(said)) {
-                Clue::Kind
-            } else {
-                Clue::OtherKind
-            });
+            clues.add(if has_type(node, said) { Clue::Kind } else { Clue::OtherKind });
         }
         let is_plain = node.site.schema.keyword(Type).and_then(Json::as_str).is_some()
             && !node.site.schema.has_any(vocabulary::COMBINATORS);
@@ -226,6 +209,31 @@ impl<'a> Scales<'a> {
         if spot.member.is_none() && !node.site.schema.is_object() && node.site.place != Place::Rest {
             self.weigh_malformed(node.site.schema, Types::OBJECT, clues);
         }
+    }
+
+    /// How the error's path leads to the spot. `is_named` says that the error names the node's argument.
+    fn arrival(&self, spot: &Spot<'_>, node: &Node<'_>, is_named: bool) -> Option<Arrival> {
+        let arrival_at = |node: &Node<'_>| self.arrivals[node.side].get(&node.site.schema.at.input()).copied();
+        // An error about a property's name, or its place in `required`, has the path of the object.
+        let is_about_key = spot.member.is_none() && (is_named || spot.subjects.contains(&Subject::ArgumentName.name()));
+        match node.parent {
+            Some(parent) if is_about_key => arrival_at(node).max(arrival_at(&self.outline.nodes[parent])),
+            _ => arrival_at(node),
+        }
+    }
+
+    /// How much the node that the error prints is like the spot's.
+    fn likeness(&self, spot: &Spot<'_>, node: &Node<'_>, clues: &Clues) -> Option<Likeness> {
+        let printed = self.complaint.printed.as_ref()?;
+        let likeness = |node: &Node<'_>| printed.likeness(node.words()?);
+        // A validator prints the whole node in which it found a fault.
+        let mut around = std::iter::successors(node.parent, |parent| self.outline.nodes[*parent].parent);
+        let named_keywords = self.complaint.keywords - COMMON;
+        let is_faulty = clues.show_fault() || spot.member.is_some_and(|member| named_keywords.contains(member.keyword));
+        if is_faulty && around.any(|outer| likeness(&self.outline.nodes[outer]) == Some(Likeness::Same)) {
+            return Some(Likeness::Same);
+        }
+        likeness(node)
     }
 
     /// Holds a limit that the error states against the schema, as no profile may know it.
@@ -294,6 +302,12 @@ impl<'a> Scales<'a> {
         }
         best.copied()
     }
+}
+
+/// Whether an error that speaks of the type `said` can mean this schema. One about an `integer` means no `number`.
+fn has_type(node: &Node<'_>, said: Types) -> bool {
+    let is_wider = said == Types::INTEGER && node.site.schema.keyword(Type).and_then(Json::as_str) == Some("number");
+    !is_wider && node.site.types.is_some_and(|types| types.meets(said))
 }
 
 /// The keywords that some provider wants on such a schema.
