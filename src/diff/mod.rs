@@ -10,6 +10,7 @@ mod fields;
 #[cfg(feature = "gui")]
 mod links;
 mod pairing;
+mod partners;
 mod restored;
 mod sender;
 mod tags;

@@ -1,12 +1,13 @@
 //! The tree diff of a tool and its declaration, as flat rows. Origins pair the nodes, so nothing is guessed.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::partners::{Part, Partners};
 use super::tags::{Tag, tags};
 use crate::convert::rules::{field_malformed, ref_inlined};
 use crate::convert::{Conversion, Note};
-use crate::json::{Index, Json, Keyword, Kind, Lookup, Member, Origin};
+use crate::json::{Index, Json, Kind, Lookup, Member, Origin};
 use crate::text::printable;
 
 /// Characters of a value in a row, so that most rows fit a line.
@@ -221,7 +222,7 @@ impl<'a> Builder<'a> {
         if new.is_object() {
             self.members(before, new, depth + 1);
         } else {
-            self.items(before.items(), new.items(), depth + 1);
+            self.items(before, new, depth + 1);
         }
         let tag = self.tag(at).or_else(|| self.tag_unless_shown(old.unwrap_or(new).at, first_inside));
         if let ([.., own], inside) = self.rows.split_at_mut(first_inside) {
@@ -230,28 +231,25 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Items pair by position while their number is the same, and else by origin.
-    fn items(&mut self, old_items: &[Json<'a>], new_items: &[Json<'a>], depth: usize) {
-        for (position, &new) in new_items.iter().enumerate() {
-            let old = if old_items.len() == new_items.len() {
-                Some(old_items[position])
-            } else {
-                self.input.value(new.at).filter(|written| written.is_object() && written.at == new.at)
+    fn items(&mut self, old_list: Json<'a>, new_list: Json<'a>, depth: usize) {
+        let partners = Partners::of(&parts(old_list), &parts(new_list));
+        for (position, (&new, partner)) in new_list.items().iter().zip(partners.of_new).enumerate() {
+            let old = match partner {
+                Some(partner) => Some(old_list.items()[partner]),
+                // One that came from elsewhere in the input is compared with what stood there.
+                None => self.input.value(new.at).filter(|written| written.is_object() && written.at == new.at),
             };
             self.value(&position.to_string(), Pair { at: old.unwrap_or(new).at, old, new }, depth);
         }
     }
 
     fn members(&mut self, old: Json<'a>, new: Json<'a>, depth: usize) {
-        let sent = Lookup::new(new.members());
-        let renamed = new_keys_by_origin(old, new);
-        let mut shown = FxHashSet::default();
-        for member in old.members() {
-            let Some(now) = sent.get(member.key).or_else(|| renamed.get(&member.at).copied()) else {
+        let partners = Partners::of(&parts(old), &parts(new));
+        for (member, partner) in old.members().iter().zip(&partners.of_old) {
+            let Some(now) = partner.map(|partner| new.members()[partner]) else {
                 self.gone(member, depth);
                 continue;
             };
-            shown.insert(now.key);
             let pair = Pair { at: member.at, old: Some(member.value), new: now.value };
             if now.key == member.key {
                 self.value(member.key, pair, depth);
@@ -262,7 +260,7 @@ impl<'a> Builder<'a> {
             }
         }
         let mut donors = IndexMap::new();
-        for member in new.members().iter().filter(|member| !shown.contains(member.key)) {
+        for (member, _) in new.members().iter().zip(&partners.of_new).filter(|(_, partner)| partner.is_none()) {
             // One that came from elsewhere in the input, such as a definition, is compared with what stood there.
             let mut written = None;
             if !member.at.is_made() {
@@ -276,6 +274,7 @@ impl<'a> Builder<'a> {
             self.value(member.key, Pair { at: member.at, old: written, new: member.value }, depth);
         }
         // What a rule removed on the way here is missing here too.
+        let sent = Lookup::new(new.members());
         for member in donors.into_values().flat_map(Json::members) {
             if !sent.has(member.key) && self.tags.contains_key(&member.at) && !member.value.is_array() {
                 self.gone(member, depth);
@@ -296,18 +295,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The members of `new` whose keys `old` lacks, by the input node that each was made from.
-fn new_keys_by_origin<'a>(old: Json<'a>, new: Json<'a>) -> FxHashMap<Origin, &'a Member<'a>> {
-    let mut by_origin = FxHashMap::default();
-    if old.is(new) {
-        return by_origin;
-    }
-    let written = Lookup::new(old.members());
-    for member in new.members() {
-        // A keyword that moved into the description is shown as removed, not as renamed.
-        if !written.has(member.key) && member.keyword != Keyword::Description {
-            by_origin.entry(member.at.input()).or_insert(member);
-        }
-    }
-    by_origin
+fn parts(value: Json<'_>) -> Vec<Part<'_>> {
+    let members = value.members().iter().map(|member| Part { key: Some(member.key), at: member.at });
+    members.chain(value.items().iter().map(|item| Part { key: None, at: item.at })).collect()
 }

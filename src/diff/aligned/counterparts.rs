@@ -1,9 +1,10 @@
-//! Which parts of two values belong side by side. Keys and origins decide, so nothing is guessed from the text.
+//! The parts of two values side by side, each beside its partner or in the place of what it replaces.
 
 use enum_map::{EnumMap, enum_map};
 use rustc_hash::FxHashMap;
 
 use super::Pane;
+use crate::diff::partners::{Part, Partners};
 use crate::json::{Json, Keyword, Origin, Step};
 use crate::schema::vocabulary::{COMBINATORS, REFERENCES};
 
@@ -41,6 +42,10 @@ impl<'a> Entry<'a> {
 
     pub fn key(self) -> Option<&'a str> {
         if let Some(Step::Key(key)) = self.step { Some(key) } else { None }
+    }
+
+    fn part(&self) -> Part<'a> {
+        Part { key: self.key(), at: self.at }
     }
 
     /// What its key would mean in a schema.
@@ -102,7 +107,11 @@ pub(super) fn parts<'a>(parents: Counterparts<'a>, pane: Pane) -> Vec<Entry<'a>>
 
 /// The parts of two values in the order of the input. What is new follows what it replaces, or else its neighbour.
 pub(super) fn counterparts<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, keys: Keys) -> Vec<Counterparts<'a>> {
-    let partners = Partners::of(&old, &new, keys);
+    let [old_parts, new_parts] = [&old, &new].map(|side| side.iter().map(Entry::part).collect::<Vec<_>>());
+    let partners = match keys {
+        Keys::Fixed => Partners::by_key(&old_parts, &new_parts),
+        Keys::MayChange => Partners::of(&old_parts, &new_parts),
+    };
 
     // Slot 0 is in front of the first old part, and slot n is behind the nth.
     let mut slots = vec![Vec::new(); old.len() + 1];
@@ -124,57 +133,6 @@ pub(super) fn counterparts<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, keys: K
         rows.extend(added.into_iter().map(|entry| enum_map! { Pane::Input => None, Pane::Output => Some(entry) }));
     }
     rows
-}
-
-/// For each part of one side, the position of its counterpart on the other.
-struct Partners {
-    of_old: Vec<Option<usize>>,
-    of_new: Vec<Option<usize>>,
-}
-
-impl Partners {
-    fn of(old: &[Entry<'_>], new: &[Entry<'_>], keys: Keys) -> Self {
-        let mut partners = Self { of_old: vec![None; old.len()], of_new: vec![None; new.len()] };
-        let (Some(first_old), Some(first_new)) = (old.first(), new.first()) else { return partners };
-        let are_items = first_old.key().is_none();
-        if are_items != first_new.key().is_none() {
-            return partners;
-        }
-        // Only borrowed members can repeat a key.
-        if old.iter().any(|entry| entry.is_borrowed) {
-            partners.join(old, new, |entry| Some((entry.key(), entry.at)));
-        }
-        partners.join(old, new, |entry| entry.key());
-        if keys == Keys::Fixed {
-            return partners;
-        }
-        // A keyword that moved into the description is gone, not renamed.
-        partners.join(old, new, |entry| (entry.keyword() != Keyword::Description).then_some(entry.at.input()));
-        if are_items && old.len() == new.len() {
-            partners.join(old, new, |entry| Some(entry.position));
-        }
-        partners
-    }
-
-    /// Joins parts that are still alone and have the same `feature`.
-    fn join<'a, T: Eq + std::hash::Hash>(
-        &mut self,
-        old: &[Entry<'a>],
-        new: &[Entry<'a>],
-        feature: fn(Entry<'a>) -> Option<T>,
-    ) {
-        // Of two with the same feature, the first is joined.
-        let alone = old.iter().enumerate().rev().filter(|(index, _)| self.of_old[*index].is_none());
-        let mut waiting: FxHashMap<_, _> = alone.filter_map(|(index, entry)| Some((feature(*entry)?, index))).collect();
-        for (index, entry) in new.iter().enumerate() {
-            if self.of_new[index].is_none()
-                && let Some(partner) = feature(*entry).and_then(|feature| waiting.remove(&feature))
-            {
-                self.of_new[index] = Some(partner);
-                self.of_old[partner] = Some(index);
-            }
-        }
-    }
 }
 
 /// The old parts that have no counterpart, as the slots behind them.
