@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Choices, Frame, Hop, Meaning};
 use crate::json::Keyword::*;
-use crate::json::{Json, Kind, Member, Origin};
-use crate::schema::vocabulary::IN_PLACE;
+use crate::json::{Json, Kind, Member};
+use crate::schema::vocabulary::{COMBINATORS, IN_PLACE};
 use crate::schema::walk::HOLDS_SCHEMAS;
 use crate::schema::{Bound, End, Types};
 
@@ -33,15 +33,25 @@ pub(crate) struct Gap<'a> {
     pub hints: Vec<Json<'a>>,
 }
 
-/// Targets of references, the narrow side's first.
-type Assumption = (Origin, Origin);
+/// Two schemas that a loop of references can come back to.
+#[derive(Clone, Copy)]
+struct Assumption<'a> {
+    narrow: Json<'a>,
+    wide: Json<'a>,
+}
+
+impl PartialEq for Assumption<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.narrow.is(other.narrow) && self.wide.is(other.wide)
+    }
+}
 
 struct Proof<'m, 'a> {
     narrow: &'m Meaning<'a>,
     wide: &'m Meaning<'a>,
     frames: Vec<Frame<'a>>,
     /// What is being proved further up; a loop back to it holds.
-    assumed: Vec<Assumption>,
+    assumed: Vec<Assumption<'a>>,
     gaps: Vec<Gap<'a>>,
 }
 
@@ -77,13 +87,12 @@ impl<'a> Proof<'_, 'a> {
         false
     }
 
-    /// `None` where neither is a reference, or a merge has made one of them, so that it has no identity.
-    fn assumption(&self, narrow: Json<'a>, wide: Json<'a>) -> Option<Assumption> {
-        if !narrow.has(Ref) && !wide.has(Ref) {
+    /// `None` where neither is a reference, or has branches that may be.
+    fn assumption(&self, narrow: Json<'a>, wide: Json<'a>) -> Option<Assumption<'a>> {
+        if !narrow.has_any(COMBINATORS | Ref) && !wide.has_any(COMBINATORS | Ref) {
             return None;
         }
-        let (ours, theirs) = (self.narrow.references.follow(narrow).at, self.wide.references.follow(wide).at);
-        if ours.is_made() || theirs.is_made() { None } else { Some((ours, theirs)) }
+        Some(Assumption { narrow: self.narrow.references.follow(narrow), wide: self.wide.references.follow(wide) })
     }
 
     /// Whether `wide` takes each value of `types` that `narrow` takes.

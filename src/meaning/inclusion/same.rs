@@ -12,7 +12,7 @@ const MOST_NESTED_COMPARED: usize = 100;
 /// What is assumed of an inclusion does not hold of an equality, so this has assumptions of its own.
 struct Sameness<'p, 'm, 'a> {
     proof: &'p Proof<'m, 'a>,
-    assumed: Vec<Assumption>,
+    assumed: Vec<Assumption<'a>>,
     depth: usize,
 }
 
