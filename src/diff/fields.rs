@@ -16,15 +16,14 @@ const LONGEST_VALUE: usize = 40;
 const MOST_LISTED: usize = 5;
 
 pub(super) fn compare(old: &Definition<'_>, new: &Definition<'_>, differences: &mut Differences<'_>) {
-    let field = |tool: &'_ Definition<'_>, key| tool.field(key).map(|field| field.value.brief(LONGEST_VALUE));
-    if let Some(change) = changed(field(old, "title"), field(new, "title")) {
+    let field = |key| [old.field(key).map(|field| field.value), new.field(key).map(|field| field.value)];
+    if let Some(change) = changed(field("title")) {
         differences.remark("field-changed", old.name_at, format!("`title` {change}"));
     }
-    let [before, after] = [old, new].map(|tool| tool.field("annotations").map(|field| field.value));
+    let [before, after] = field("annotations");
     let names: IndexSet<_> = before.iter().chain(&after).flat_map(|all| all.members()).map(|hint| hint.key).collect();
     for name in names {
-        let hint = |all: Option<Json>| Some(all?.get(name)?.brief(LONGEST_VALUE));
-        if let Some(change) = changed(hint(before), hint(after)) {
+        if let Some(change) = changed([before, after].map(|all| all?.get(name))) {
             differences.remark("field-changed", old.name_at, format!("The annotation `{name}` {change}"));
         }
     }
@@ -48,11 +47,13 @@ pub(super) fn compare(old: &Definition<'_>, new: &Definition<'_>, differences: &
     }
 }
 
-fn changed(before: Option<String>, after: Option<String>) -> Option<String> {
-    match (before, after) {
-        (Some(before), Some(after)) if before != after => Some(format!("changed from {before} to {after}")),
-        (Some(_), None) => Some("removed".to_owned()),
-        (None, Some(after)) => Some(format!("added, as {after}")),
+fn changed(versions: [Option<Json<'_>>; 2]) -> Option<String> {
+    match versions {
+        [Some(before), Some(after)] if !before.equals(after) => {
+            Some(format!("changed from {} to {}", before.brief(LONGEST_VALUE), after.brief(LONGEST_VALUE)))
+        }
+        [Some(_), None] => Some("removed".to_owned()),
+        [None, Some(after)] => Some(format!("added, as {}", after.brief(LONGEST_VALUE))),
         _ => None,
     }
 }
