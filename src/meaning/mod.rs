@@ -3,6 +3,7 @@
 //! It knows no provider. All its work draws on one [`Budget`], and ends in "unknown" once that is spent.
 
 mod alternatives;
+mod ambiguity;
 mod choices;
 mod cost;
 mod flatten;
@@ -19,6 +20,7 @@ use std::sync::OnceLock;
 use bumpalo::Bump;
 
 use self::alternatives::Splits;
+pub(crate) use self::ambiguity::{SharedNull, StandIn, may_be_ambiguous};
 pub(crate) use self::choices::Choices;
 pub(crate) use self::flatten::Flattener;
 pub(crate) use self::inclusion::{Gap, gaps};

@@ -2,6 +2,7 @@
 
 use super::Meaning;
 use super::sample::{likely_types, plain_number, step_of};
+use super::witness::OTHER_KEY;
 use crate::json::Keyword::*;
 use crate::json::{Json, Kind, Member};
 use crate::schema::vocabulary::{CONDITION, NUMBER};
@@ -58,7 +59,7 @@ impl<'a> Meaning<'a> {
         let (texts, nested) = (self.list(&[text()]), self.nested_lists());
         found.extend([self.list(&[]), texts, nested, self.list(&[seven()]), self.list(&[nested])]);
         if stray_keys == StrayKeys::Tried {
-            found.push(self.with_key(Kind::Object(&[]).unplaced(), "key", Some(text())));
+            found.push(self.with_key(Kind::Object(&[]).unplaced(), OTHER_KEY, Some(text())));
         }
         found
     }
@@ -224,7 +225,7 @@ impl<'a> Prober<'_, 'a> {
         let patterns = schema.keyword(PatternProperties).map_or(&[][..], Json::members).iter().take(A_FEW / 2);
         let mut keys: Vec<_> =
             patterns.filter_map(|entry| pattern::example(entry.key, 0)).map(|key| build.text(&key)).collect();
-        keys.push("key");
+        keys.push(OTHER_KEY);
         if let Some(names) = schema.keyword(PropertyNames)
             && let Some(names) = meaning.merge(names, build.typed(Types::STRING, names.at))
         {

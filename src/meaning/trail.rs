@@ -63,6 +63,11 @@ impl<'m, 'a> Trails<'m, 'a> {
         Self { meaning, stops, by_origin }
     }
 
+    /// Every schema that a value can reach.
+    pub fn schemas(&self) -> impl Iterator<Item = Json<'a>> {
+        self.stops.iter().map(|stop| stop.schema)
+    }
+
     /// The schema that the input node at `at` became, if a value can reach it.
     pub fn schema_at(&self, at: Origin) -> Option<Json<'a>> {
         Some(self.stops[*self.by_origin.get(&at)?].schema)

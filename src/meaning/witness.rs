@@ -1,8 +1,8 @@
 //! The one search for a witness: probes for one place, each put into a whole value, until one is confirmed.
 
 use super::{Gap, Meaning, StrayKeys};
-use crate::json::Json;
 use crate::json::Keyword::*;
+use crate::json::{Json, Step};
 use crate::schema::Types;
 use crate::schema::vocabulary::OBJECT;
 
@@ -10,6 +10,8 @@ use crate::schema::vocabulary::OBJECT;
 pub(crate) const LARGEST_WITNESS: usize = 4096;
 /// One place must not use up the budget of all the others.
 const MOST_TRIES: usize = 600;
+/// Stands for a key that no `properties` lists.
+pub(super) const OTHER_KEY: &str = "key";
 
 /// The step from a value into one of its parts.
 #[derive(Clone, Copy)]
@@ -18,6 +20,24 @@ pub(crate) enum Hop<'a> {
     /// One that no `properties` lists.
     OtherKey,
     Item(usize),
+}
+
+impl<'a> Hop<'a> {
+    /// As it is taken in a witness.
+    pub fn step(self) -> Step<'a> {
+        match self {
+            Self::Key(key) => Step::Key(key),
+            Self::OtherKey => Step::Key(OTHER_KEY),
+            Self::Item(position) => Step::Item(position),
+        }
+    }
+
+    pub(super) fn part_of(self, value: Json<'a>) -> Option<Json<'a>> {
+        match self.step() {
+            Step::Key(key) => value.get(key),
+            Step::Item(position) => value.items().get(position).copied(),
+        }
+    }
 }
 
 /// One level around the place in question.
@@ -64,10 +84,9 @@ impl<'a> Meaning<'a> {
     }
 
     fn with_part(&self, container: Json<'a>, hop: Hop<'a>, part: Json<'a>) -> Json<'a> {
-        match hop {
-            Hop::Key(key) => self.with_key(container, key, Some(part)),
-            Hop::OtherKey => self.with_key(container, "key", Some(part)),
-            Hop::Item(position) => {
+        match hop.step() {
+            Step::Key(key) => self.with_key(container, key, Some(part)),
+            Step::Item(position) => {
                 let mut items = container.items().to_vec();
                 if let Some(slot) = items.get_mut(position) {
                     *slot = part;

@@ -5,7 +5,8 @@ pub(crate) static RULE: Rule = Rule {
     id: "sent-as-json-text",
     label: "sent as JSON text",
     did: "`{}` is now a string of JSON, which restore parses",
-    what: "With `--json-text`, declares a free-form argument as a string and describes its schema. The verdict is `looser`.",
+    what: "With `--json-text`, declares a free-form argument as a string and describes its schema. The verdict is `looser`, \
+           and `drifted` where a like branch of a union takes a real string there.",
     why: "The rest of the tool can then stay strict.",
     example: Example::Argument("openai-strict", MAP),
 };
