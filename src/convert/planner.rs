@@ -61,6 +61,15 @@ impl Converted<'_> {
     }
 }
 
+impl ToolPlan {
+    /// Undoes the marks of a schema whose nodes have origins of their own, and does nothing else.
+    pub(crate) fn of_marked<'a>(root: Json<'a>, references: &References<'a>) -> Self {
+        let mut plan = Self::default();
+        Planner::new(references).fill(root, &mut plan);
+        plan
+    }
+}
+
 struct Planner<'r, 'a> {
     references: &'r References<'a>,
     /// The targets of references in which, or behind which, there is a mark.

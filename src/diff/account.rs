@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::edits::{Edit, EditKind, key_path};
+use super::lost_nulls::{LostCall, LostNull};
 use crate::json::Keyword::*;
 use crate::json::{Json, Member, Origin};
-use crate::meaning::{Gap, Hop};
+use crate::meaning::{Gap, Hop, LARGEST_WITNESS};
 use crate::rule::Effect;
 use crate::schema::{BOUNDS, Types};
 
@@ -53,7 +54,7 @@ impl Account {
 }
 
 /// The gravest first.
-pub(super) fn accounts(edits: Vec<Edit>, shown: &[Shown<'_, '_>]) -> Vec<Account> {
+pub(super) fn accounts(edits: Vec<Edit>, shown: &[Shown<'_, '_>], nulls: Vec<LostNull<'_>>) -> Vec<Account> {
     let mut by_path = IndexMap::<String, Account>::new();
     let (hints, edits): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| edit.kind == EditKind::Hint);
     for edit in edits {
@@ -66,6 +67,11 @@ pub(super) fn accounts(edits: Vec<Edit>, shown: &[Shown<'_, '_>]) -> Vec<Account
     by_path.retain(|_, account| {
         account.effect != Effect::None || matches!(account.kind, EditKind::Added | EditKind::Removed)
     });
+    for LostNull { at, shown } in nulls {
+        if let Some(lost) = shown {
+            explain_null(&mut by_path, at, lost);
+        }
+    }
     for hint in hints {
         add(&mut by_path, hint);
     }
@@ -91,16 +97,30 @@ fn add(by_path: &mut IndexMap<String, Account>, edit: Edit) -> &mut Account {
     account
 }
 
+fn path_after(path: &str, hop: Hop<'_>) -> String {
+    match hop {
+        Hop::Key(name) => key_path(path, name),
+        Hop::OtherKey => key_path(path, "*"),
+        Hop::Item(_) => format!("{path}[]"),
+    }
+}
+
+fn explain_null(by_path: &mut IndexMap<String, Account>, at: Origin, LostCall { call, hops }: LostCall<'_>) {
+    let path = hops.into_iter().fold(String::new(), |path, hop| path_after(&path, hop));
+    let words = "loses its null where the call also fits a branch in which it is optional".to_owned();
+    let account = add(by_path, Edit { path, kind: EditKind::Constraint, at, new_at: None, words });
+    account.effect = account.effect.and(Effect::Tighter);
+    if account.witness.is_none() && call.to_string().len() <= LARGEST_WITNESS {
+        account.witness = Some(call);
+    }
+}
+
 /// Gives a confirmed gap to the edit that accounts for it, or else words of its own.
 fn explain(by_path: &mut IndexMap<String, Account>, shown: &Shown<'_, '_>) {
     let gap = shown.gap;
     let mut path = String::new();
     for frame in &gap.frames {
-        path = match frame.hop {
-            Hop::Key(name) => key_path(&path, name),
-            Hop::OtherKey => key_path(&path, "*"),
-            Hop::Item(_) => format!("{path}[]"),
-        };
+        path = path_after(&path, frame.hop);
         if let Some(account) = by_path.get_mut(&path).filter(|account| account.kind.is_whole()) {
             return account.confirm(shown);
         }

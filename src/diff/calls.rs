@@ -1,5 +1,6 @@
 //! Two tools compared by the calls that they take, with a proof or a witness for each direction.
 
+use std::cell::OnceCell;
 use std::sync::atomic::AtomicBool;
 
 use bumpalo::Bump;
@@ -8,13 +9,14 @@ use serde_json::Value;
 
 use super::account::{Account, Shown, accounts, subject};
 use super::edits::{EditKind, edits};
-use super::restored;
+use super::lost_nulls::{LostNull, lost_nulls};
+use super::restored::{self, Fillers};
 use super::{Difference, Outcome};
 use crate::json::{Index, Json, Origin};
-use crate::load::{Definition, Tool, ToolKind};
+use crate::load::{Definition, Tool};
 use crate::meaning::{Gap, LARGEST_WITNESS, Meaning, SharedValidator, Workspace, gaps};
 use crate::rule::Effect;
-use crate::schema::{Budget, WRAPPED};
+use crate::schema::{Budget, Form, Role, WRAPPED};
 use crate::target::Target;
 use crate::text::counted;
 
@@ -85,7 +87,60 @@ impl<'t> Differences<'t> {
 pub(super) struct Context<'c> {
     /// Besides the built-in ones, the targets whose new names for arguments are recognised.
     pub targets: &'c [Target],
+    /// The arguments that a client added to the new tool for itself.
+    pub own_arguments: &'c [&'c str],
     pub cancelled: &'c AtomicBool,
+}
+
+/// Holds one rewritten form of the new tool's schema, for its [`Meaning`] to borrow.
+#[derive(Default)]
+struct Stage<'a> {
+    form: OnceCell<Form<'a>>,
+    validator: SharedValidator,
+}
+
+impl<'a> Stage<'a> {
+    fn meaning(&'a self, form: Form<'a>, work: Workspace<'a>) -> Meaning<'a> {
+        Meaning::of_form(self.form.get_or_init(|| form), &self.validator, work)
+    }
+}
+
+/// The forms that the new tool's schema may go through on its way to the old tool's terms, in order.
+#[derive(Default)]
+struct Stages<'a> {
+    trimmed: Stage<'a>,
+    unwrapped: Stage<'a>,
+    renamed: Stage<'a>,
+    marked: Stage<'a>,
+    unfilled: Stage<'a>,
+}
+
+impl<'a> Stages<'a> {
+    /// `new` with the root and the arguments' names of `old`.
+    fn with_old_root(
+        &'a self,
+        old: &Meaning<'a>,
+        mut new: Meaning<'a>,
+        context: Context<'_>,
+        differences: &mut Differences<'_>,
+    ) -> Meaning<'a> {
+        if !context.own_arguments.is_empty() {
+            new = self.trimmed.meaning(restored::without_arguments(&new, context.own_arguments), old.work);
+        }
+        if old.work.role == Role::Response
+            && let Some(inner) = restored::unwrapped(old, &new)
+        {
+            let message = format!("The answer is now the property `{WRAPPED}` of an object");
+            differences.remark("needs-restore", old.root.at, message);
+            new = self.unwrapped.meaning(inner, old.work);
+        }
+        let renames = restored::renames(old, &new, context.targets);
+        for rename in &renames {
+            let message = format!("`{}` is now called `{}`", rename.old.key, rename.new);
+            differences.remark("needs-restore", rename.old.at, message);
+        }
+        if renames.is_empty() { new } else { self.renamed.meaning(restored::with_old_names(&new, &renames), old.work) }
+    }
 }
 
 /// The verdict on the calls that the two take.
@@ -99,41 +154,19 @@ pub(super) fn compare_calls(
     let bytes = old.prepared.normal.input.size() + new.prepared.normal.input.size();
     let budget = Budget::new(&arena, bytes).until(context.cancelled);
     let work = Workspace { arena: &arena, budget: &budget, role: old.role(), largest_sample: LARGEST_SAMPLE };
-    let (unwrapped, renamed, unfilled);
-    let validators = [SharedValidator::new(), SharedValidator::new(), SharedValidator::new()];
+    let stages = Stages::default();
     let before = Meaning::new(&old.prepared, work);
-    let mut after = Meaning::new(&new.prepared, work);
-
-    if old.kind == ToolKind::Response
-        && let Some(inner) = restored::unwrapped(&before, &after)
-    {
-        differences.remark(
-            "needs-restore",
-            before.root.at,
-            format!("The answer is now the property `{WRAPPED}` of an object"),
-        );
-        unwrapped = inner;
-        after = Meaning::of_form(&unwrapped, &validators[2], work);
-    }
-    let renames = restored::renames(&before, &after, context.targets);
-    for rename in &renames {
-        differences.remark(
-            "needs-restore",
-            rename.old.at,
-            format!("`{}` is now called `{}`", rename.old.key, rename.new),
-        );
-    }
-    if !renames.is_empty() {
-        renamed = restored::with_old_names(&after, &renames);
-        after = Meaning::of_form(&renamed, &validators[0], work);
-    }
+    let mut after = stages.with_old_root(&before, Meaning::new(&new.prepared, work), context, differences);
+    let mut strict = None;
     if new.field("strict").is_some_and(|field| field.value.is_true()) {
-        let count;
-        (unfilled, count) = restored::without_fillers(&before, &after);
+        let fillers = Fillers::find(&before, &after);
+        let (marked, count) = fillers.marked(&after);
         if count > 0 {
             let message = format!("Null stands for an omitted value in {}", counted(count, "place"));
             differences.remark("needs-restore", before.root.at, message);
-            after = Meaning::of_form(&unfilled, &validators[1], work);
+            let marked = stages.marked.meaning(marked, work);
+            after = stages.unfilled.meaning(fillers.removed(&marked), work);
+            strict = Some((marked, fillers));
         }
     }
 
@@ -141,18 +174,32 @@ pub(super) fn compare_calls(
     let lost = Direction::new(&before, &after, Effect::Tighter);
     let gained = Direction::new(&after, &before, Effect::Looser);
     let edits = edits(&before, &after);
+    let nulls = strict.map(|(marked, fillers)| lost_nulls(&before, &marked, &fillers)).unwrap_or_default();
     let mut shown = Vec::new();
-    let answers = (lost.settle(&mut shown, differences), gained.settle(&mut shown, differences));
-    for account in accounts(edits, &shown) {
+    let loses_calls = lost.settle(&mut shown, differences).or(settle_nulls(&nulls, differences));
+    let gains_calls = gained.settle(&mut shown, differences);
+    for account in accounts(edits, &shown, nulls) {
         differences.add_account(account);
     }
-    match answers {
+    match (loses_calls, gains_calls) {
         (Answer::Witnessed, Answer::Witnessed) => Outcome::Drifted,
         (Answer::Witnessed, Answer::Disproved) => Outcome::Tighter,
         (Answer::Disproved, Answer::Witnessed) => Outcome::Looser,
         (Answer::Disproved, Answer::Disproved) if unread_parts_agree(old, new) => Outcome::Exact,
         _ => Outcome::Unknown,
     }
+}
+
+/// Whether restoring takes a null out of a call that needs it. Says so where it cannot tell.
+fn settle_nulls(nulls: &[LostNull<'_>], differences: &mut Differences<'_>) -> Answer {
+    if nulls.iter().any(|null| null.shown.is_some()) {
+        return Answer::Witnessed;
+    }
+    for null in nulls {
+        let message = "Cannot tell whether this filler null is a real one in another branch".to_owned();
+        differences.add("cannot-tell", null.at, None, message, None);
+    }
+    if nulls.is_empty() { Answer::Disproved } else { Answer::Unknown }
 }
 
 /// What could not be read, such as an unknown type name or a grammar, is known to agree only if it is identical.
@@ -170,6 +217,17 @@ enum Answer {
     Witnessed,
     Disproved,
     Unknown,
+}
+
+impl Answer {
+    /// For two ways in which there may be such a call.
+    fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Witnessed, _) | (_, Self::Witnessed) => Self::Witnessed,
+            (Self::Disproved, Self::Disproved) => Self::Disproved,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// The question whether `narrow` takes a call that `wide` refuses.

@@ -134,8 +134,8 @@ pub(crate) fn compare_until(
         let mut comparison = match (before, after) {
             (Some(before), Some(after)) => {
                 let (original, sent) = (&old.tools()[before], &new.tools()[after]);
-                let trimmed = new_sender.without_own_arguments(sent, original);
-                compare_in(original, trimmed.as_ref().unwrap_or(sent), Context { targets, cancelled })
+                let own_arguments = &new_sender.own_arguments(sent, original);
+                compare_in(original, sent, Context { targets, own_arguments, cancelled })
             }
             (Some(before), None) => Comparison {
                 client: old_sender.owner(before),
@@ -261,7 +261,8 @@ impl Comparison {
 
 /// Compares two tools, whatever their names.
 pub fn compare_tools(old: &Tool, new: &Tool) -> Comparison {
-    let mut comparison = compare_in(old, new, Context { targets: &[], cancelled: &AtomicBool::new(false) });
+    let context = Context { targets: &[], own_arguments: &[], cancelled: &AtomicBool::new(false) };
+    let mut comparison = compare_in(old, new, context);
     comparison.needs_restore |= comparison.new_name.is_some();
     comparison
 }

@@ -9,6 +9,7 @@ mod edits;
 mod fields;
 #[cfg(feature = "gui")]
 mod links;
+mod lost_nulls;
 mod pairing;
 mod partners;
 mod restored;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::convert::argument_renames;
 use crate::json::Keyword::*;
-use crate::json::{Json, Kind, Lookup, Member, Origin};
+use crate::json::{Json, Kind, Lookup, Marks, Member, Origin};
 use crate::meaning::{Choices, Meaning};
 use crate::schema::vocabulary::{COMBINATORS, CONSTRAINTS, LITERALS, SECTIONS};
 use crate::schema::{Form, Types, WRAPPED, walk};
@@ -19,6 +19,17 @@ const MOST_ALIGNED_LEVELS: usize = 100;
 pub(super) struct Rename<'a> {
     pub old: Member<'a>,
     pub new: &'a str,
+}
+
+/// `new` without these arguments.
+pub(super) fn without_arguments<'a>(new: &Meaning<'a>, names: &[&str]) -> Form<'a> {
+    let mut references = new.references.clone();
+    let root = references.rewrite(new.work.arena, new.root, &mut |schema| {
+        let Some(properties) = schema.keyword(Properties).filter(|_| schema.at == new.root.at) else { return schema };
+        let kept: Vec<_> = properties.members().iter().filter(|own| !names.contains(&own.key)).copied().collect();
+        new.node(schema).with(Properties, Kind::object(new.work.arena, &kept).at(properties.at)).json()
+    });
+    Form { root, references }
 }
 
 /// The answer inside `new`, if that is only an object around it, and `old` is no such object.
@@ -91,13 +102,19 @@ enum NullMeans {
     Null,
 }
 
+/// A new property's counterpart in the old tool.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Counterpart {
+    null_means: NullMeans,
+    at: Origin,
+}
+
 /// Walks both schemas in step, to find the new properties in which null stands for leaving the old one out.
 struct Alignment<'m, 'a> {
     old: &'m Meaning<'a>,
     new: &'m Meaning<'a>,
     visited: FxHashSet<(Origin, Origin)>,
-    /// By the new property's origin.
-    nulls: FxHashMap<Origin, NullMeans>,
+    fillers: Fillers,
 }
 
 impl<'a> Alignment<'_, 'a> {
@@ -108,12 +125,13 @@ impl<'a> Alignment<'_, 'a> {
         let (choices, alternatives) = (Choices::new(self.old, old)?, self.new.alternatives(new)?);
         for kind in [Types::OBJECT, Types::ARRAY] {
             let has_kind = |one: &Json| Types::possible(*one).meets(kind);
-            let ours: Vec<_> = alternatives.iter().copied().filter(has_kind).collect();
-            for &one in &ours {
-                // One new alternative may be a merger of all the old ones.
-                let counterparts = match ours.len() {
-                    1 => choices.all.iter().copied().filter(has_kind).collect(),
-                    _ => choices.like(one, kind).into_iter().take(1).collect::<Vec<_>>(),
+            let olds: Vec<_> = choices.all.iter().copied().filter(has_kind).collect();
+            let news: Vec<_> = alternatives.iter().copied().filter(has_kind).collect();
+            for (position, &one) in news.iter().enumerate() {
+                // One new alternative may be a merger of all the old ones. Several keep their order in a conversion.
+                let counterparts = match news.len() {
+                    1 => olds.clone(),
+                    _ => Vec::from_iter(choices.likest(one, kind, olds.get(position).copied())),
                 };
                 match kind {
                     Types::OBJECT => self.objects(&counterparts, one, level + 1)?,
@@ -145,9 +163,10 @@ impl<'a> Alignment<'_, 'a> {
             for own in old.properties() {
                 let Some(twin) = declared.get(own.key) else { continue };
                 let is_required = times_required.get(own.key).is_some_and(|times| *times >= counterparts.len());
-                let means = if is_required { NullMeans::Null } else { self.null_in_optional(own.value) };
-                let known = self.nulls.entry(twin.at.input()).or_insert(means);
-                *known = means.max(*known);
+                let null_means = if is_required { NullMeans::Null } else { self.null_in_optional(own.value) };
+                let counterpart = Counterpart { null_means, at: own.at };
+                let known = self.fillers.counterparts.entry(twin.at.input()).or_insert(counterpart);
+                *known = counterpart.max(*known);
                 self.schemas(own.value, twin.value, level);
             }
             if let (Some(ours), Some(theirs)) = (old.keyword(AdditionalProperties), new.keyword(AdditionalProperties)) {
@@ -168,40 +187,72 @@ impl<'a> Alignment<'_, 'a> {
     }
 }
 
-/// A strict tool's schema with optional properties again, and how many those are.
-pub(super) fn without_fillers<'a>(old: &Meaning<'a>, new: &Meaning<'a>) -> (Form<'a>, usize) {
-    let mut alignment = Alignment { old, new, visited: FxHashSet::default(), nulls: FxHashMap::default() };
-    alignment.schemas(old.root, new.root, 0);
+/// The properties of a strict tool in which null stands for leaving them out.
+#[derive(Default)]
+pub(super) struct Fillers {
+    /// By the new property's origin.
+    counterparts: FxHashMap<Origin, Counterpart>,
+}
 
-    let (arena, mut build) = (new.work.arena, new.builder());
-    let mut references = new.references.clone();
-    let mut count = 0;
-    let root = references.rewrite(arena, new.root, &mut |schema| {
-        let required: FxHashSet<_> = schema.required().collect();
-        let mut filled = FxHashSet::default();
-        let properties = walk::map_shared(arena, schema.properties(), |property| {
-            let means = *alignment.nulls.get(&property.at.input())?;
-            if means == NullMeans::Null
-                || !required.contains(property.key)
-                || !new.references.takes_null(property.value)
-            {
-                return None;
+impl Fillers {
+    pub fn find<'a>(old: &Meaning<'a>, new: &Meaning<'a>) -> Self {
+        let mut alignment = Alignment { old, new, visited: FxHashSet::default(), fillers: Self::default() };
+        alignment.schemas(old.root, new.root, 0);
+        alignment.fillers
+    }
+
+    /// Where a new property stands in the old tool.
+    pub fn old_place(&self, property: &Member<'_>) -> Option<Origin> {
+        Some(self.counterparts.get(&property.at.input())?.at)
+    }
+
+    fn null_means(&self, property: &Member<'_>) -> NullMeans {
+        self.counterparts.get(&property.at.input()).map_or(NullMeans::Null, |counterpart| counterpart.null_means)
+    }
+
+    /// `new` with the marks that a conversion would have left on them, and how many they are.
+    pub fn marked<'a>(&self, new: &Meaning<'a>) -> (Form<'a>, usize) {
+        let mut references = new.references.clone();
+        let mut count = 0;
+        let root = references.rewrite(new.work.arena, new.root, &mut |schema| {
+            let (required, count_before): (FxHashSet<_>, _) = (schema.required().collect(), count);
+            let properties = walk::map_shared(new.work.arena, schema.properties(), |property| {
+                let is_filler = self.null_means(property) != NullMeans::Null
+                    && required.contains(property.key)
+                    && new.references.takes_null(property.value);
+                count += usize::from(is_filler);
+                is_filler.then_some(Member { marks: Marks { filler_null: true, ..property.marks }, ..*property })
+            });
+            if count == count_before {
+                return schema;
             }
-            filled.insert(property.key);
-            if means == NullMeans::OmittedOrNull {
-                return None;
-            }
-            let not_null = build.typed(Types::ALL - Types::NULL, property.at);
-            Some(property.with(build.merge(property.value, not_null)))
+            new.node(schema).with(Properties, Kind::Object(properties).at(schema.at)).json()
         });
-        if filled.is_empty() {
-            return schema;
-        }
-        count += filled.len();
-        let is_kept = |name: &&Json| name.as_str().is_some_and(|name| !filled.contains(name));
-        let names: Vec<_> = schema.list(Required).iter().filter(is_kept).copied().collect();
-        let node = build.node(schema).with(Properties, Kind::Object(properties).at(schema.at));
-        node.with(Required, build.array(&names, schema.at)).json()
-    });
-    (Form { root, references }, count)
+        (Form { root, references }, count)
+    }
+
+    /// The [marked](Self::marked) schema with optional properties again.
+    pub fn removed<'a>(&self, marked: &Meaning<'a>) -> Form<'a> {
+        let (arena, mut build) = (marked.work.arena, marked.builder());
+        let mut references = marked.references.clone();
+        let root = references.rewrite(arena, marked.root, &mut |schema| {
+            let filled: FxHashSet<_> =
+                schema.properties().iter().filter(|own| own.marks.filler_null).map(|own| own.key).collect();
+            if filled.is_empty() {
+                return schema;
+            }
+            let properties = walk::map_shared(arena, schema.properties(), |property| {
+                if !property.marks.filler_null || self.null_means(property) == NullMeans::OmittedOrNull {
+                    return None;
+                }
+                let not_null = build.typed(Types::ALL - Types::NULL, property.at);
+                Some(property.with(build.merge(property.value, not_null)))
+            });
+            let is_kept = |name: &&Json| name.as_str().is_some_and(|name| !filled.contains(name));
+            let names: Vec<_> = schema.list(Required).iter().filter(is_kept).copied().collect();
+            let node = build.node(schema).with(Properties, Kind::Object(properties).at(schema.at));
+            node.with(Required, build.array(&names, schema.at)).json()
+        });
+        Form { root, references }
+    }
 }

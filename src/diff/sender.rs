@@ -6,12 +6,14 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::pairing::{is_listed_by_server, pair};
-use crate::load::{Catalog, Tool};
+use crate::load::{Catalog, Tool, ToolKind};
 
 /// It takes this many of a client's names to know it by. A server may gain one or two by chance.
 const FEWEST_NAMES: usize = 3;
 /// Many clients call a tool `mcp__SERVER__TOOL`.
 const USUAL_PREFIX: &str = "mcp__";
+/// Fields that a tool has in the Responses API, and not in Gemini's Interactions. Its clients write `strict` out.
+const RESPONSES_FIELDS: [&str; 4] = ["strict", "output_schema", "allowed_callers", "async"];
 
 /// A client, as `assets/capture/own-tools.toml` describes it.
 #[derive(Default, Deserialize)]
@@ -60,6 +62,8 @@ pub(super) struct Sender {
     own: FxHashSet<usize>,
     /// The target of the first tool that tells.
     usual_addressee: Option<&'static str>,
+    /// Whether a tool has what only the Responses API does, as Gemini's Interactions have the same flat envelope.
+    is_for_responses: bool,
 }
 
 impl Sender {
@@ -85,7 +89,10 @@ impl Sender {
                 own.insert(position);
             }
         }
-        Self { client: Some(client), own, usual_addressee: tools.iter().find_map(written_for) }
+        let is_for_responses = tools.iter().any(is_only_for_responses);
+        let mut sender = Self { client: Some(client), own, usual_addressee: None, is_for_responses };
+        sender.usual_addressee = tools.iter().find_map(|tool| sender.written_for(tool));
+        sender
     }
 
     pub fn is_client(&self) -> bool {
@@ -100,23 +107,38 @@ impl Sender {
     /// The id of the target that a client wrote this tool for.
     pub fn addressee(&self, sent: &Tool) -> Option<&'static str> {
         self.client?;
-        written_for(sent).or(self.usual_addressee)
+        self.written_for(sent).or(self.usual_addressee)
     }
 
-    /// `sent` without the arguments that the client added to `original` for itself, if there are any.
-    pub fn without_own_arguments(&self, sent: &Tool, original: &Tool) -> Option<Tool> {
-        let added: Vec<_> = self
-            .client?
-            .arguments
-            .iter()
-            .filter(|name| has_argument(sent, name) && !has_argument(original, name))
-            .collect();
-        if added.is_empty() {
-            return None;
+    /// The id of the target whose envelope a tool has. One without a schema may not tell.
+    fn written_for(&self, sent: &Tool) -> Option<&'static str> {
+        let definition = sent.definition();
+        let has = |key| definition.entry.get(key).is_some();
+        let is_strict = definition.field("strict").is_some_and(|field| field.value.is_true());
+        if has("input_schema") {
+            Some(if is_strict { "anthropic-strict" } else { "anthropic" })
+        } else if has("toolSpec") {
+            Some("bedrock")
+        } else if has("parametersJsonSchema") {
+            Some("gemini-json")
+        } else if definition.is_protobuf {
+            Some("gemini")
+        } else if is_strict {
+            Some("openai-strict")
+        } else if has("function") {
+            Some("openai")
+        } else if has("parameters") {
+            let is_interaction = has("type") && !self.is_for_responses;
+            Some(if is_interaction { "gemini-interactions" } else { "openai-responses" })
+        } else {
+            None
         }
-        let mut schema = sent.schema()?;
-        schema.get_mut("properties")?.as_object_mut()?.retain(|name, _| !added.contains(&name));
-        sent.with_schema(&schema.to_string(), 1).ok()
+    }
+
+    /// The arguments of `sent` that the client added to `original` for itself.
+    pub fn own_arguments(&self, sent: &Tool, original: &Tool) -> Vec<&'static str> {
+        let names = self.client.iter().flat_map(|client| &client.arguments).map(String::as_str);
+        names.filter(|name| has_argument(sent, name) && !has_argument(original, name)).collect()
     }
 }
 
@@ -127,26 +149,9 @@ pub(crate) fn only_client_tools(request: &Catalog) -> Option<&'static str> {
     sender.owner(0).filter(|_| sender.own.len() == request.tools().len())
 }
 
-/// The id of the target whose envelope a tool has. One without a schema may not tell.
-fn written_for(sent: &Tool) -> Option<&'static str> {
-    let definition = sent.definition();
-    let has = |key| definition.entry.get(key).is_some();
-    let is_strict = definition.field("strict").is_some_and(|field| field.value.is_true());
-    if has("input_schema") {
-        Some(if is_strict { "anthropic-strict" } else { "anthropic" })
-    } else if has("toolSpec") {
-        Some("bedrock")
-    } else if has("parametersJsonSchema") {
-        Some("gemini-json")
-    } else if definition.is_protobuf {
-        Some("gemini")
-    } else if is_strict {
-        Some("openai-strict")
-    } else if has("function") {
-        Some("openai")
-    } else {
-        has("parameters").then_some("openai-responses")
-    }
+fn is_only_for_responses(tool: &Tool) -> bool {
+    let has_own_field = RESPONSES_FIELDS.iter().any(|key| tool.definition().field(key).is_some());
+    has_own_field || tool.namespace().is_some() || tool.kind() == ToolKind::Custom
 }
 
 fn has_argument(tool: &Tool, name: &str) -> bool {

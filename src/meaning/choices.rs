@@ -86,10 +86,21 @@ impl<'m, 'a> Choices<'m, 'a> {
         let mut candidates: Vec<_> = positions.into_iter().map(|position| self.all[position]).collect();
         if candidates.len() > 1 {
             let own = Lookup::new(model.properties());
-            candidates.sort_by_cached_key(|other| (Reverse(likeness(&own, *other)), other.properties().len()));
+            candidates.sort_by_cached_key(|other| rank(&own, *other));
         }
         candidates
     }
+
+    /// The one that is most like `model`. That is `expected`, unless another is more so.
+    pub fn likest(&self, model: Json<'a>, kind: Types, expected: Option<Json<'a>>) -> Option<Json<'a>> {
+        let own = Lookup::new(model.properties());
+        expected.into_iter().chain(self.like(model, kind).first().copied()).min_by_key(|other| rank(&own, *other))
+    }
+}
+
+/// The most like the model, whose properties are `own`, comes first.
+fn rank(own: &Lookup<'_, '_>, other: Json<'_>) -> impl Ord + use<> {
+    (Reverse(likeness(own, other)), other.properties().len())
 }
 
 fn likeness(own: &Lookup<'_, '_>, other: Json<'_>) -> usize {

@@ -73,7 +73,7 @@ impl ToolPlan {
     }
 
     /// A call in the tool's own terms, as a model would send it.
-    fn as_sent(&self, arguments: &Value) -> Result<Value, RestoreError> {
+    pub(crate) fn as_sent(&self, arguments: &Value) -> Result<Value, RestoreError> {
         let arena = Bump::new();
         let call = Json::from_value(&arena, arguments);
         let budget = Budget::new(&arena, arena.allocated_bytes());

@@ -114,21 +114,28 @@ fn a_filler_null_is_told_from_a_real_one_of_the_same_name() {
 fn branches_with_the_same_names_pair_by_their_types_and_optional_tags() {
     let branch = |a, b, required| json!({"type": "object", "properties": {"a": a, "b": b}, "required": required});
     let (text, nullable) = (json!({"type": "string"}), json!({"type": ["string", "null"]}));
-    for (target, first, second) in [
+    let flagged = |required| branch(json!({"type": "boolean"}), text.clone(), required);
+    let requires_unlisted = json!({"type": "object", "properties": {"a": text}, "required": ["b"]});
+    // Where `a` is optional in both, `{"b": null}` is sent as the first branch's `{}` is.
+    for (target, first, second, verdict) in [
+        ("groq-strict", flagged(json!(["a"])), requires_unlisted.clone(), Outcome::Exact),
+        ("groq-strict", flagged(json!([])), requires_unlisted, Outcome::Tighter),
         (
-            "groq-strict",
-            branch(json!({"type": "boolean"}), text.clone(), json!([])),
-            json!({"type": "object", "properties": {"a": text}, "required": ["b"]}),
+            "openai-strict",
+            branch(json!({"const": "x"}), text.clone(), json!(["a"])),
+            branch(json!({"const": "y"}), nullable.clone(), json!(["b"])),
+            Outcome::Exact,
         ),
         (
             "openai-strict",
-            branch(json!({"const": "x"}), text, json!([])),
+            branch(json!({"const": "x"}), text.clone(), json!([])),
             branch(json!({"const": "y"}), nullable, json!(["b"])),
+            Outcome::Tighter,
         ),
     ] {
         let conversion = convert(&with_value(json!({"anyOf": [first, second]})), target);
         let comparison = compare_tools(conversion.tool(), &catalog(&conversion.declaration().unwrap()).tools()[0]);
-        assert_eq!(comparison.verdict, Outcome::Exact, "{target}: {:?}", comparison.findings);
+        assert_eq!(comparison.verdict, verdict, "{target}: {:?}", comparison.findings);
     }
 }
 
@@ -229,4 +236,23 @@ fn an_argument_that_one_branch_no_longer_requires_is_said_to_be_so() {
     let (old, new) = (pet(json!(["kind", "tricks"])), pet(json!(["kind"])));
     let comparison = toolprism::diff::compare_tools(&old.tools()[0], &new.tools()[0]);
     assert_eq!(comparison.findings[0].message, "Argument `value.tricks` is no longer required");
+}
+
+#[test]
+fn a_title_that_changes_only_at_its_end_is_named() {
+    let tool = |end: &str| json!({"name": "t", "title": "word ".repeat(20) + end, "inputSchema": {}});
+    let found = sentences(tool("old"), tool("new"));
+    assert!(found.len() == 1 && found[0].starts_with("`title` changed from"), "{found:?}");
+}
+
+#[test]
+fn recursion_through_a_union_is_proved() {
+    let chain = |number: Value| {
+        let next = json!({"anyOf": [{"$ref": "#"}, {"type": "null"}]});
+        tool(&json!({"type": "object", "properties": {"next": next, "n": number}}))
+    };
+    let old = chain(json!({"type": "integer", "minimum": 1}));
+    let verdict = |number| compare_tools(&old.tools()[0], &chain(number).tools()[0]).verdict;
+    assert_eq!(verdict(json!({"type": "integer", "exclusiveMinimum": 0})), Outcome::Exact);
+    assert_eq!(verdict(json!({"type": "integer"})), Outcome::Looser);
 }

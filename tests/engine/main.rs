@@ -9,6 +9,7 @@ mod limits;
 mod loading;
 mod locate;
 mod mcp;
+mod nulls;
 mod oracle;
 mod pairing;
 mod portable;

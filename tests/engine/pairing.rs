@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use toolprism::diff::{Outcome, compare};
+use toolprism::{Catalog, Targets};
 
 use crate::catalog;
 
@@ -145,4 +146,32 @@ fn only_gemini_clis_own_argument_is_passed_over() {
         Outcome::Tighter
     );
     assert_eq!(verdict("glob", json!({"wait_for_previous": flag})), Outcome::Tighter);
+}
+
+#[test]
+fn an_added_argument_keeps_its_line_beside_a_clients_own() {
+    let sent = r#"[{"name": "glob", "parameters": {}}, {"name": "update_topic", "parameters": {}},
+        {"name": "invoke_agent", "parameters": {}},
+        {"name": "mcp_s_a", "parameters": {"type": "object", "properties": {
+            "wait_for_previous": {"type": "boolean"},
+            "b": {"type": "boolean"}}}}]"#;
+    let sent = Catalog::from_bytes("sent.json", sent.as_bytes()).unwrap();
+    let comparison = compare(&catalog(&tools("inputSchema", "a")), &sent, &[]).remove(0);
+    let added: Vec<_> = comparison.findings.iter().map(|one| (one.argument.as_deref(), one.new_line)).collect();
+    assert_eq!(added, [(Some("b"), Some(5))]);
+}
+
+#[test]
+fn an_interactions_request_is_not_judged_by_the_responses_api() {
+    // Gemini takes the dot, and OpenAI does not.
+    let schema = json!({"type": "object", "properties": {"b": {"type": "string"}}});
+    let server = catalog(&json!([{"name": "a", "inputSchema": schema}]));
+    let newly_refused = |beside: Value| {
+        let sent = json!({"tools": [{"type": "function", "name": "mcp__s.t__a", "parameters": schema}, beside]});
+        compare(&server, &catalog(&sent), &Targets::default().main()).remove(0).newly_refused
+    };
+    assert_eq!(newly_refused(json!({"type": "google_search"})), [""; 0]);
+    for beside in [json!({"type": "function", "name": "b", "strict": false}), json!({"type": "custom", "name": "b"})] {
+        assert_eq!(newly_refused(beside), ["openai-responses"]);
+    }
 }
