@@ -152,6 +152,49 @@ pub fn answer_schema() -> impl Strategy<Value = Value> {
     prop_oneof![1 => root(), 3 => with_definitions]
 }
 
+/// An argument that is a union of objects with much the same names, some optional and some nullable.
+pub fn like_branches() -> impl Strategy<Value = Value> {
+    let leaf = select(vec![
+        json!({"type": "string"}),
+        json!({"type": "string"}),
+        json!({"type": ["string", "null"]}),
+        json!({"type": ["string", "null"], "default": null}),
+        json!({"type": "integer"}),
+        json!({"const": "a"}),
+        json!({"$ref": "#/$defs/x"}),
+    ]);
+    let object = |inner: BoxedStrategy<Value>| {
+        (btree_map(select(&NAMES[..2]), inner, 1..=2), subsequence(&NAMES[..2], 0..=2)).prop_map(
+            |(properties, mut required)| {
+                required.retain(|name| properties.contains_key(name));
+                json!({"type": "object", "properties": properties, "required": required})
+            },
+        )
+    };
+    let part = leaf.prop_recursive(2, 4, 2, move |inner| {
+        prop_oneof![
+            2 => object(inner.clone()),
+            1 => inner.clone().prop_map(|items| json!({"type": "array", "items": items})),
+            2 => vec(inner, 2..=3).prop_map(|branches| json!({"anyOf": branches})),
+        ]
+    });
+    (vec(object(part.clone().boxed()), 2..=3), object(part.boxed())).prop_map(|(branches, x)| {
+        json!({"type": "object", "properties": {"a": {"anyOf": branches}}, "required": ["a"], "$defs": {"x": x}})
+    })
+}
+
+/// A call that often fits one of [`like_branches`].
+pub fn call_of_like_branches() -> impl Strategy<Value = Value> {
+    let object = |inner| btree_map(select(&NAMES[..2]), inner, 0..=2).prop_map(Value::from_iter);
+    let part = select(vec![json!(null), json!(null), json!("a"), json!(1)]).prop_recursive(
+        2,
+        4,
+        2,
+        move |inner| prop_oneof![3 => object(inner.clone()), 1 => vec(inner, 1).prop_map(Value::from)],
+    );
+    object(part.boxed()).prop_map(|value| json!({"a": value}))
+}
+
 pub fn target() -> impl Strategy<Value = Target> {
     select(Targets::default().all())
 }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 pub struct Oracle {
+    schema: Value,
     literal: jsonschema::Validator,
     /// With `additionalProperties: false` taken off objects that list a property, which verdicts ignore.
     opened: jsonschema::Validator,
@@ -77,7 +78,7 @@ impl Oracle {
                 .build(&rewritten(schema, &change))
                 .unwrap_or_else(|error| panic!("{error}: {schema}"))
         };
-        Self { literal: with(None), opened: with(Some(false)), closed: with(Some(true)) }
+        Self { schema: schema.clone(), literal: with(None), opened: with(Some(false)), closed: with(Some(true)) }
     }
 
     pub fn takes(&self, call: &Value) -> bool {
@@ -88,5 +89,50 @@ impl Oracle {
     pub fn takes_regardless(&self, call: &Value) -> Option<bool> {
         Some(self.takes(call))
             .filter(|takes| *takes == self.opened.is_valid(call) && *takes == self.closed.is_valid(call))
+    }
+
+    /// Whether `arrived` is `call`, but for nulls that may be left out and are their property's default.
+    pub fn is_same_call(&self, call: &Value, arrived: &Value) -> bool {
+        call == arrived || (self.takes(arrived) && self.lacks_only_defaults(vec![&self.schema], call, arrived))
+    }
+
+    /// `schemas` are all that may describe the value.
+    fn lacks_only_defaults(&self, schemas: Vec<&Value>, given: &Value, arrived: &Value) -> bool {
+        let schemas = self.with_parts(schemas);
+        match (given, arrived) {
+            (Value::Object(given), Value::Object(arrived)) => {
+                let is_kept = |(key, value): (&String, &Value)| {
+                    let own =
+                        schemas.iter().filter_map(|one| one["properties"].get(key).or(one.get("additionalProperties")));
+                    let has_null_default = |one: &&Value| one.get("default") == Some(&Value::Null);
+                    match arrived.get(key) {
+                        Some(arrived) => self.lacks_only_defaults(own.collect(), value, arrived),
+                        None => value.is_null() && self.with_parts(own.collect()).iter().any(has_null_default),
+                    }
+                };
+                arrived.keys().all(|key| given.contains_key(key)) && given.iter().all(is_kept)
+            }
+            (Value::Array(given), Value::Array(arrived)) if given.len() == arrived.len() => {
+                (0..given.len()).all(|at| {
+                    let own = schemas.iter().filter_map(|one| one["prefixItems"].get(at).or(one.get("items")));
+                    self.lacks_only_defaults(own.collect(), &given[at], &arrived[at])
+                })
+            }
+            _ => given == arrived,
+        }
+    }
+
+    /// `schemas`, their branches, and what they refer to.
+    fn with_parts<'s>(&'s self, mut waiting: Vec<&'s Value>) -> Vec<&'s Value> {
+        let mut all: Vec<&Value> = Vec::new();
+        while let Some(schema) = waiting.pop() {
+            if !all.iter().any(|known| std::ptr::eq(*known, schema)) {
+                all.push(schema);
+                waiting.extend(["anyOf", "oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten());
+                waiting.extend(["then", "else"].iter().filter_map(|key| schema.get(key)));
+                waiting.extend(schema["$ref"].as_str().and_then(|to| self.schema.pointer(&to[1..])));
+            }
+        }
+        all
     }
 }

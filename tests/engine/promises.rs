@@ -61,10 +61,6 @@ fn sent(conversion: &Conversion) -> Catalog {
     catalog(&if conversion.tool().kind() == ToolKind::Response { declaration } else { json!([declaration]) })
 }
 
-fn has_null(call: &Value) -> bool {
-    call.to_string().contains(":null")
-}
-
 /// What the tool receives when the model means `call`; `None` where the declaration refuses it.
 fn arrives(conversion: &Conversion, declaration: &Oracle, call: &Value) -> Option<Value> {
     let sent = conversion.as_sent(call);
@@ -102,7 +98,8 @@ fn admits_every_disagreement(conversion: &Conversion, input: &Oracle, calls: &[V
         let context = || format!("{} on {call}", story(conversion));
         if valid && !matches!(verdict, Verdict::Tighter | Verdict::Drifted) {
             prop_assert!(arrived.is_some(), "lost: {}", context());
-            prop_assert!(arrived.as_ref() == Some(call) || has_null(call), "restored as {:?}: {}", arrived, context());
+            let is_whole = arrived.as_ref().is_some_and(|arrived| input.is_same_call(call, arrived));
+            prop_assert!(is_whole, "restored as {:?}: {}", arrived, context());
         }
         if !valid && !matches!(verdict, Verdict::Looser | Verdict::Drifted) {
             prop_assert!(arrived.as_ref() != Some(call), "let in: {}", context());
@@ -116,6 +113,20 @@ fn comparing_shows_no_hidden_change(conversion: &Conversion) -> TestCaseResult {
     for effect in comparison.findings.iter().filter_map(|finding| finding.effect) {
         let is_admitted = [Verdict::from(effect), Verdict::Drifted].contains(&conversion.verdict());
         prop_assert!(effect == Effect::None || is_admitted, "{}: {:?}", story(conversion), comparison.findings);
+    }
+    Ok(())
+}
+
+fn comparing_admits_every_lost_call(conversion: &Conversion, input: &Oracle, calls: &[Value]) -> TestCaseResult {
+    let verdict = compare_tools(conversion.tool(), &sent(conversion).tools()[0]).verdict;
+    if !matches!(verdict, Outcome::Exact | Outcome::Looser) {
+        return Ok(());
+    }
+    let declaration = Oracle::new(&conversion.schema().unwrap());
+    for call in calls.iter().filter(|call| input.takes_regardless(call) == Some(true)) {
+        let arrived = arrives(conversion, &declaration, call);
+        let is_whole = arrived.as_ref().is_some_and(|arrived| input.is_same_call(call, arrived));
+        prop_assert!(is_whole, "diff says {verdict}, but {call} arrives as {arrived:?}: {}", story(conversion));
     }
     Ok(())
 }
@@ -342,6 +353,26 @@ proptest! {
         for conversion in answered(&schema, &Options::default()) {
             witnesses_show_what_they_say(&conversion, &input)?;
             comparing_shows_no_hidden_change(&conversion)?;
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    /// Neither `check` nor `diff` may pass over a null that is filler in one branch and real in another.
+    #[test]
+    fn like_branches_hide_no_lost_null(schema in generate::like_branches(), calls in vec(generate::call_of_like_branches(), 200)) {
+        let open = "format = 1\nid = 'mine'\nextends = 'openai'\n[shapes]\noptional-property = 'refused'";
+        let mut targets = ["openai-strict", "groq-strict"].map(|id| Target::named(id).unwrap()).to_vec();
+        targets.push(Targets::default().add("mine.toml", open).unwrap());
+        let input = Oracle::new(&schema);
+        for conversion in declared_on(&targets, &schema, &Options::default()) {
+            admits_every_disagreement(&conversion, &input, &calls)?;
+            if conversion.target().id() == "openai-strict" {
+                comparing_shows_no_hidden_change(&conversion)?;
+                comparing_admits_every_lost_call(&conversion, &input, &calls)?;
+            }
         }
     }
 }
