@@ -9,7 +9,9 @@ mod edits;
 mod fields;
 #[cfg(feature = "gui")]
 mod links;
+mod lost_nulls;
 mod pairing;
+mod partners;
 mod restored;
 mod sender;
 mod tags;
