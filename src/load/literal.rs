@@ -184,6 +184,12 @@ impl<'a> Cursor<'a> {
         let is_template = quote == "`";
         let may_span_lines = is_template || quote.len() > 1;
         loop {
+            let rest = self.rest();
+            let is_special = |byte| matches!(byte, b'\'' | b'"' | b'`' | b'$' | b'\\' | b'\n' | b'\r');
+            let plain = rest.bytes().position(is_special).unwrap_or(rest.len());
+            content.push_str(&rest[..plain]);
+            self.offset += plain;
+
             if self.is_in_shell_quotes && (self.skip(r"'\''") || self.skip(r#"'"'"'"#)) {
                 content.push('\'');
             } else if self.skip(quote) {

@@ -5,7 +5,7 @@ use super::envelope::{DESCRIPTIONS, Keys, NAMES, TAG, is_same_key};
 use super::reader::Reader;
 use super::shapes::fault_of;
 use super::{ToolKind, Written};
-use crate::json::{Json, Keyword, Member};
+use crate::json::{Json, Keyword, Kind, Member};
 use crate::schema::{self, Types, vocabulary};
 
 /// What a response schema is called where its request has no name for it.
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
 
     /// `schema` inside an object whose nodes all point at it.
     pub(super) fn wrapped(&mut self, schema: Json<'a>) -> Option<Json<'a>> {
-        let wrapper = self.unquoted(crate::json::Kind::String(schema::WRAPPER).at(schema.at))?;
+        let wrapper = self.unquoted(Kind::String(schema::WRAPPER).at(schema.at))?;
         Some(schema::wrapped(self.parser.arena, schema, wrapper))
     }
 }

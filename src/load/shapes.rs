@@ -59,9 +59,7 @@ impl<'a> Definition<'a> {
         let wrapped_form = written.wrapped.map(|wrapped| Box::new(NormalForm::new(arena, wrapped, is_protobuf)));
         Self { written, prepared, wrapped_form }
     }
-}
 
-impl<'a> Definition<'a> {
     /// This tool as an entry that was made for an MCP list.
     pub fn as_listed(&self, arena: &'a Bump, entry: Json<'a>, schema: Option<Json<'a>>) -> Self {
         let name = entry.text("name").unwrap_or(self.name);

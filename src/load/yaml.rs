@@ -135,13 +135,15 @@ impl<'a> Builder<'a> {
 }
 
 fn mapping<'a>(parser: &mut Parser<'a>, children: &[Json<'a>]) -> Result<Kind<'a>, ParseError> {
-    let mut taken: FxHashSet<_> = children.iter().step_by(2).filter_map(|key| key.as_str()).collect();
-    let mut members = Vec::new();
+    let own_keys = || children.iter().step_by(2).filter_map(|key| key.as_str()).collect::<FxHashSet<_>>();
+    let mut taken = None;
+    let mut members = Vec::with_capacity(children.len() / 2);
     for &[key, value] in children.as_chunks().0 {
         let name = match key.kind {
             Kind::String("<<") if value.is_object() || value.is_array() => {
                 // The mapping's own keys win over merged ones, and earlier merges over later.
                 let merged = value.members().iter().chain(value.items().iter().flat_map(|item| item.members()));
+                let taken = taken.get_or_insert_with(own_keys);
                 members.extend(merged.filter(|member| taken.insert(member.key)));
                 continue;
             }
