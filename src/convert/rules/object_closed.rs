@@ -25,7 +25,7 @@ pub(super) const CONDITIONAL: Keywords = enum_set!(Then | Else | DependentSchema
 const MOST_SIBLING_LEVELS: usize = 3;
 
 /// `schema` and the schemas that describe the same value with it.
-pub(super) fn in_place_parts<'a>(lowering: &Lowering<'a>, schema: Json<'a>) -> Vec<Json<'a>> {
+fn in_place_parts<'a>(lowering: &Lowering<'a>, schema: Json<'a>) -> Vec<Json<'a>> {
     let mut parts = Vec::new();
     let mut waiting = VecDeque::from([(schema, 0)]);
     let mut followed = FxHashSet::default();
