@@ -87,6 +87,23 @@ fn reload_lists_a_server_again_and_says_what_was_fixed() {
 }
 
 #[test]
+fn a_tool_that_is_gone_is_not_fixed_by_another_that_is_new() {
+    let mut window = Window::with(&[("tools.json", &list_of(&[("first", STEPPED), ("second", UNIQUE)]))]);
+    window.pick("second");
+    serving(&window, &[("second", UNIQUE), ("third", "{}")]);
+    window.see("nothing fixed, 1 left, 1 in tools that are gone");
+}
+
+#[test]
+fn a_new_name_fixes_the_name_and_leaves_the_rest() {
+    let mut window = Window::with(&[("tools.json", &list_of(&[("first step", STEPPED)]))]);
+    window.pick("first step");
+    serving(&window, &[("first_step", STEPPED)]);
+    window.see("1 fixed, 1 left");
+    assert!(!window.shows("gone"));
+}
+
+#[test]
 fn a_server_that_no_longer_starts_leaves_its_tools_until_it_does() {
     let mut window = connected(&[("first", STEPPED)]);
     std::fs::write(window.path("tools.json"), "{").unwrap();

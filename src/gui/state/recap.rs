@@ -1,7 +1,7 @@
 //! What the last reload fixed, and what is left. A problem is one cause in one tool.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::Choices;
 use super::derived::{Derived, Shared};
@@ -16,17 +16,36 @@ use crate::{Target, Tool};
 const MOST_NAMED: usize = 8;
 
 /// A tool goes by its names, since a reload moves it.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Name<'s> {
     server: &'s str,
+    namespace: Option<&'s str>,
     tool: &'s str,
 }
 
 impl<'s> Name<'s> {
     fn of(tool: &'s Tool) -> Self {
-        Self { server: tool.server_name(), tool: tool.name() }
+        Self { server: tool.server_name(), namespace: tool.namespace(), tool: tool.name() }
     }
 }
+
+/// What a tool keeps when it is only renamed.
+#[derive(PartialEq, Eq, Hash)]
+struct Contents<'s> {
+    server: &'s str,
+    description: Option<&'s str>,
+    schema: Option<String>,
+}
+
+impl<'s> Contents<'s> {
+    fn of(tool: &'s Tool) -> Self {
+        let schema = tool.definition().schema.map(|schema| schema.to_string());
+        Self { server: tool.server_name(), description: tool.description(), schema }
+    }
+}
+
+/// New names, by the old ones.
+type Renames<'s> = FxHashMap<Name<'s>, Name<'s>>;
 
 /// One cause in one tool.
 #[derive(PartialEq, Eq, Hash)]
@@ -69,14 +88,13 @@ struct Surveys {
 
 impl Changes {
     fn new(Surveys { before, now, target }: Surveys, progress: &Progress) -> Result<Self, Stopped> {
-        let (old_names, names) = (names(&before), names(&now));
-        // Renaming a tool may be its fix, so one that has gone may live on under a name that is new in its server.
-        let renaming: FxHashSet<_> = names.difference(&old_names).map(|name| name.server).collect();
-        let mut old_faults = faults(&before, target.as_ref());
+        let (old_tools, tools) = (before.matrix.catalog().tools(), now.matrix.catalog().tools());
+        let listed = names(tools);
+        let mut old_faults = faults(&before, target.as_ref(), &renames(old_tools, tools));
         let all_before = old_faults.len();
-        old_faults.retain(|fault, _| names.contains(&fault.name) || renaming.contains(fault.name.server));
+        old_faults.retain(|fault, _| listed.contains(&fault.name));
 
-        let mut faults = faults(&now, target.as_ref());
+        let mut faults = faults(&now, target.as_ref(), &Renames::default());
         progress.check()?;
         let (all_now, fixed) = (faults.len(), Share::only_in(&before, &old_faults, &faults));
         // Nothing says that a fault is new in a server that did not start the time before.
@@ -92,25 +110,43 @@ impl Share {
     fn only_in(survey: &Survey, faults: &Faults<'_>, others: &Faults<'_>) -> Self {
         let own = faults.iter().filter(|(fault, _)| !others.contains_key(*fault));
         let name = |(fault, at): (&Fault<'_>, &CellAt)| {
-            let mut findings = survey.matrix.converters()[at.column].convert(at.tool)?.findings();
+            let conversion = survey.matrix.converters()[at.column].convert(at.tool)?;
+            let mut findings = conversion.findings();
             findings.retain(|finding| finding.kind == fault.kind);
-            Some(format!("`{}`: {}", fault.name.tool, Cause::of(&findings).first()?.headline))
+            Some(format!("`{}`: {}", conversion.tool().name(), Cause::of(&findings).first()?.headline))
         };
         Self { count: own.clone().count(), named: own.take(MOST_NAMED).filter_map(name).collect() }
     }
 }
 
-fn names(survey: &Survey) -> FxHashSet<Name<'_>> {
-    survey.matrix.catalog().tools().iter().map(Name::of).collect()
+fn names(tools: &[Tool]) -> FxHashSet<Name<'_>> {
+    tools.iter().map(Name::of).collect()
 }
 
-fn faults<'s>(survey: &'s Survey, target: Option<&Target>) -> Faults<'s> {
+/// A new name may be a tool's fix. A tool has one where its name is gone, and one with the same contents has come.
+fn renames<'s>(before: &'s [Tool], now: &'s [Tool]) -> Renames<'s> {
+    let (names_before, names_now) = (names(before), names(now));
+    let mut newcomers = FxHashMap::<_, Vec<_>>::default();
+    for tool in now.iter().rev().filter(|tool| !names_before.contains(&Name::of(tool))) {
+        newcomers.entry(Contents::of(tool)).or_default().push(Name::of(tool));
+    }
+    let mut renames = Renames::default();
+    for tool in before.iter().filter(|tool| !names_now.contains(&Name::of(tool))) {
+        if let Some(new_name) = newcomers.get_mut(&Contents::of(tool)).and_then(Vec::pop) {
+            renames.insert(Name::of(tool), new_name);
+        }
+    }
+    renames
+}
+
+/// Each under the name that its tool has after `renames`.
+fn faults<'s>(survey: &'s Survey, target: Option<&Target>, renames: &Renames<'s>) -> Faults<'s> {
     let mut faults = Faults::new();
     for (index, (tool, row)) in survey.matrix.catalog().tools().iter().zip(survey.matrix.rows()).enumerate() {
+        let name = renames.get(&Name::of(tool)).copied().unwrap_or(Name::of(tool));
         for column in (0..row.len()).filter(|column| target.is_none_or(|target| target == survey.target(*column))) {
             for &kind in row[column].kinds.iter().filter(|kind| kind.mark() >= Mark::NeedsConverting) {
-                let fault = Fault { name: Name::of(tool), kind };
-                faults.entry(fault).or_insert(CellAt { tool: index, column });
+                faults.entry(Fault { name, kind }).or_insert(CellAt { tool: index, column });
             }
         }
     }
