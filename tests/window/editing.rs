@@ -2,6 +2,8 @@
 
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::NodeT;
+use toolprism::gui::Launch;
+use toolprism::{Catalog, Content};
 
 use crate::Window;
 
@@ -41,6 +43,24 @@ fn save_replaces_only_the_schema() {
         window.read("t.json"),
         FILE.replace("\"object\"", "\"object\", \"properties\": {\"fresh\": {\"type\": \"string\"}}")
     );
+}
+
+#[test]
+fn saving_a_file_keeps_the_tools_that_were_loaded_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("t.json");
+    std::fs::write(&file, FILE).unwrap();
+    let piped = Catalog::from_bytes("piped", br#"{"name": "c", "inputSchema": {}}"#).unwrap();
+    let loaded = [Content::open(&file).unwrap().into_tools().unwrap(), piped].into_iter().collect();
+    let mut window = Window::launch(folder, Launch { loaded: Some(loaded), ..Launch::default() });
+    window.pick("b");
+    window.click("Edit");
+    window.fill("Schema text", EDITED);
+    window.click("Save");
+    window.see("Saved");
+    window.settle();
+    assert!(window.read("t.json").contains("fresh") && window.shows("Output 4: \"fresh\": {"));
+    assert!(window.tool_rows().len() == 3 && !window.title.contains("edited"));
 }
 
 #[test]

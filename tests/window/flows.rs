@@ -5,8 +5,8 @@ use std::io::Write;
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
-use toolprism::ReadAs;
 use toolprism::gui::Launch;
+use toolprism::{Catalog, ReadAs};
 
 use crate::{TOUR, Window};
 
@@ -21,6 +21,12 @@ fn the_start_page_opens_samples_pastes_and_typed_paths() {
     window.press(Modifiers::COMMAND, Key::O);
     window.type_path("tour.json");
     window.see("tour.json · 9 tools · watching");
+}
+
+#[test]
+fn a_launch_on_no_tools_shows_the_start_page() {
+    let launch = Launch { loaded: Some(Catalog::default()), ..Launch::default() };
+    Window::launch(tempfile::tempdir().unwrap(), launch).see("See what each provider receives");
 }
 
 #[test]

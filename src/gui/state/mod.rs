@@ -125,7 +125,8 @@ impl State {
             choices.select(target);
         }
 
-        let loaded = launch.loaded.map(|catalog| Loaded { read_as: launch.read_as, ..Loaded::unwatched(catalog) });
+        let catalog = launch.loaded.filter(|catalog| !catalog.tools().is_empty());
+        let loaded = catalog.map(|catalog| Loaded { read_as: launch.read_as, ..Loaded::unwatched(catalog) });
         Self {
             remembered,
             choices,

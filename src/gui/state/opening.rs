@@ -95,7 +95,10 @@ impl State {
             None => {}
         }
         let paths = saved.copy.map_or_else(|| document.paths.clone(), |copy| vec![copy]);
-        self.reading.files(paths, document.read_as, Use::Refresh);
+        // A file that was loaded beside a server or standard input is not read again alone, which would lose the rest.
+        if !paths.is_empty() {
+            self.reading.files(paths, document.read_as, Use::Refresh);
+        }
     }
 
     /// Gives up the open tools, whatever was edited.
