@@ -129,6 +129,16 @@ fn every_shortcut_in_the_help_does_its_job() {
 }
 
 #[test]
+fn the_declaration_that_is_copied_from_another_view_is_the_selected_tools() {
+    let mut window = Window::tour();
+    window.click("Compare");
+    window.pick("ping");
+    window.press(COMMAND, Key::D);
+    window.until("the copy", |window| window.copied.is_some());
+    assert!(window.copied.as_ref().unwrap().contains("\"name\": \"ping\""), "{:?}", window.copied);
+}
+
+#[test]
 fn in_a_filter_enter_and_escape_leave_the_field_and_keep_the_text() {
     let mut window = Window::tour();
     for view in ["Inspect", "Overview"] {

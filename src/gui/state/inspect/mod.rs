@@ -28,7 +28,7 @@ use crate::report::Size;
 use crate::report::advice::Language;
 use crate::text::{bytes, counted};
 
-/// A command that waits until there is an inspection to run it on.
+/// A command that waits for the inspection of what is selected now.
 #[derive(Clone, Copy)]
 pub enum Request {
     /// Moves to another change.
@@ -108,6 +108,15 @@ impl Inspect {
         Some(inspection)
     }
 
+    /// The commands that can be run. While the inspection is behind, it may be of another tool or an older text.
+    pub fn take_due_requests(&mut self, document: &Document) -> Vec<Request> {
+        if self.inspection.current().is_some() && document.is_parsed() {
+            std::mem::take(&mut self.requests)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// The tokenizer takes a moment to load, so this is called once everything else is on show.
     pub fn count_tokens(&mut self, workers: &Workers, inspection: &Shared<Inspection>) {
         self.size.update(workers, inspection.clone(), |inspection, _| Ok(Size::after(&inspection.conversion, true)));
@@ -126,6 +135,7 @@ impl Inspect {
     }
 
     pub fn pause(&mut self) {
+        self.requests.clear();
         self.remedy.pause();
         self.inspection.pause();
         self.details.pause();

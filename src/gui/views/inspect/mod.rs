@@ -13,8 +13,6 @@ mod panes;
 mod terms;
 mod ways_out;
 
-use std::mem;
-
 use egui::Ui;
 
 use crate::gui::mark::Sign;
@@ -43,7 +41,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, document: &mut Document, inspect
     if scene.survey.is_some() && inspect.details().is_some() {
         inspect.count_tokens(scene.workers, &inspection);
     }
-    for request in mem::take(&mut inspect.requests) {
+    for request in inspect.take_due_requests(document) {
         answer(ui, scene, &inspection, inspect, request);
     }
 
