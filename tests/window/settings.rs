@@ -1,11 +1,14 @@
 //! Settings: what can be read is used, and the rest is never destroyed.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use egui::{Key, Modifiers, Theme, vec2};
+use egui::{Key, Modifiers, Role, Theme, vec2};
+use egui_kittest::kittest::Queryable;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use toolprism::Targets;
+use toolprism::gui::Launch;
 
 use crate::{TOUR, Window};
 
@@ -63,6 +66,15 @@ fn choose_theme(window: &mut Window, name: &str) {
 fn toggle_provider(window: &mut Window, title: &str) {
     window.press(Modifiers::COMMAND, Key::Comma);
     window.click(title);
+    window.escape_from("Add a provider…");
+}
+
+fn add_profile(window: &mut Window, path: &Path) {
+    window.press(Modifiers::COMMAND, Key::Comma);
+    window.click("Add a provider…");
+    window.fill("Path", &path.display().to_string());
+    window.press(Modifiers::NONE, Key::Enter);
+    window.settle();
     window.escape_from("Add a provider…");
 }
 
@@ -219,4 +231,53 @@ fn two_windows_keep_each_others_changes() {
 fn a_stored_target_stays_although_new_users_no_longer_see_it() {
     let home = Home::with(r#"{"format": 1, "target": "kiro"}"#);
     home.window(&["tour.json"]).see("Sent to Kiro");
+}
+
+#[test]
+fn a_remembered_client_is_listed_once_among_the_columns() {
+    let home = Home::with(r#"{"format": 1, "shown": ["gemini", "codex"], "compared": ["codex"]}"#);
+    let mut window = home.window(&["tour.json"]);
+    window.click("Compare");
+    window.click("Columns");
+    window.see("More providers");
+    let boxes: Vec<_> = window.harness.query_all_by_role_and_label(Role::CheckBox, "Codex").collect();
+    assert!(matches!(&boxes[..], [only] if crate::is_selected(only)));
+}
+
+#[test]
+fn a_profile_that_replaces_a_target_reaches_its_column_and_its_clients() {
+    let home = Home::with(r#"{"format": 1, "shown": ["anthropic", "claude-code"], "compared": ["anthropic"]}"#);
+    let profile = "format = 1\nid = \"anthropic\"\ntitle = \"Gateway\"\nextends = \"gemini\"\n";
+    fs::write(home.path("mine.toml"), profile).unwrap();
+    let mut window = home.window(&[]);
+    window.paste(&crate::reloading::list_of(&[("t", r#"{"properties": {"a": {"type": "number", "multipleOf": 2}}}"#)]));
+    window.click("Overview");
+    window.see("t on Claude Code: works");
+    add_profile(&mut window, &home.path("mine.toml"));
+    window.see("t on Claude Code: fails");
+    window.click("Compare");
+    window.see("Gateway: looser");
+}
+
+#[test]
+fn a_profile_on_the_command_line_wins_over_a_remembered_one_with_its_id() {
+    let home = Home::with("");
+    fs::write(home.path("settings.json"), json!({"profiles": [home.path("mine.toml")]}).to_string()).unwrap();
+    let (given, file) = (home.path("given.toml"), home.path("t.json"));
+    fs::write(&given, PROFILE.replace("openai", "gemini")).unwrap();
+    fs::write(&file, TOOL).unwrap();
+    let mut targets = Targets::default();
+    let launch = Launch {
+        files: vec![file],
+        target: Some(targets.add_file(&given).unwrap()),
+        targets,
+        profiles: vec![given],
+        settings_path: Some(home.path("settings.json")),
+        ..Launch::default()
+    };
+    let mut window = Window::launch(tempfile::tempdir().unwrap(), launch);
+    window.click("Export…");
+    window.click("Copy as a command");
+    let command = window.copied.unwrap();
+    assert!(command.contains("given.toml") && !command.contains("mine.toml"), "{command}");
 }

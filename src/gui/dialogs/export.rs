@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::export_preview;
 use super::parts::{Then, footer};
 use crate::gui::state::action::Action;
-use crate::gui::state::choices::{Choices, toggle};
+use crate::gui::state::choices::{Choices, is_among, toggle};
 use crate::gui::state::command::Command;
 use crate::gui::state::document::Document;
 use crate::gui::state::export::{Copied, ExportForm};
@@ -105,7 +105,7 @@ fn targets(ui: &mut Ui, choices: &Choices, ticked: &mut Vec<Target>) -> bool {
                 ui.title(title);
             }
             for target in &targets {
-                let mut is_ticked = ticked.iter().any(|other| other.id() == target.id());
+                let mut is_ticked = is_among(target, ticked);
                 if ui.checkbox(&mut is_ticked, choices.short_title(target)).changed() {
                     toggle(ticked, target);
                     is_changed = true;
@@ -126,7 +126,7 @@ fn members(ui: &mut Ui, scene: &mut Scene<'_>, ticked: &mut [Target]) {
         let providers = scene.choices.known.all();
         let offered = [&scene.choices.routes[..], &providers].concat();
         for target in offered.iter().filter(|target| !target.is_mcp() && !target.is_relay()) {
-            let mut is_member = list.members().iter().any(|member| member.id() == target.id());
+            let mut is_member = is_among(target, list.members());
             if ui.checkbox(&mut is_member, format!("Works for {}", target.title())).changed() {
                 let mut members = list.members().to_vec();
                 toggle(&mut members, target);

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use super::parts::{Then, body, footer};
 use crate::Target;
 use crate::gui::state::action::Action;
+use crate::gui::state::choices::is_among;
 use crate::gui::state::purpose::Purpose;
 use crate::gui::state::scene::Scene;
 use crate::gui::widgets::controls::{Controls, Tip};
@@ -40,7 +41,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, height: f32) -> Then {
 
 /// A relay with its host is on show without being among the known targets.
 fn by_provider<'t>(known: &'t [Target], shown: &'t [Target]) -> IndexMap<&'t str, Vec<&'t Target>> {
-    let relayed = shown.iter().filter(|target| known.iter().all(|other| other.id() != target.id()));
+    let relayed = shown.iter().filter(|target| !is_among(target, known));
     let mut groups = IndexMap::<_, Vec<_>>::new();
     for target in known.iter().chain(relayed) {
         groups.entry(target.provider()).or_default().push(target);

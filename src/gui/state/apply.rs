@@ -19,7 +19,7 @@ use super::purpose::{Consent, Purpose};
 use super::saving::{SaveTo, nothing_saved};
 use super::writing::{Destination, Saved, Writing};
 use crate::gui::mark::Sign;
-use crate::{ReadAs, Target};
+use crate::{ReadAs, Target, Targets};
 
 impl State {
     /// Applies what the user asked for, which ends the messages about their last step.
@@ -63,15 +63,7 @@ impl State {
             Action::Pick(purpose) => self.pick(purpose),
             Action::Picked { purpose, paths, consent } => self.use_paths(purpose, paths, consent),
             Action::Written { names, edits } => self.note_written(&names, edits),
-            Action::ProfileAdded { known, target, path } => {
-                self.choices.known = known;
-                if !target.warnings().is_empty() {
-                    self.banner = Some(Banner::new(Sign::Changed, target.warnings().join("\n"), Lasts::UntilRead));
-                }
-                self.choices.select(target);
-                self.remembered.add_profile(&path);
-                self.choices.profiles.push(path);
-            }
+            Action::ProfileAdded { known, target, path } => self.add_profile(known, target, path),
             Action::SelectTool(index) => self.select_tool(index),
             Action::SelectArgument { tool, origin } => {
                 self.select_tool(tool);
@@ -88,9 +80,7 @@ impl State {
             }
             Action::SetMembers(members) => {
                 self.choices.set_members(&members);
-                if let Some(list) = &self.choices.portable {
-                    self.compare.renew(list);
-                }
+                self.compare.renew(&self.choices);
             }
             Action::Reveal { tool, target, origin } => {
                 self.select_tool(tool);
@@ -154,6 +144,16 @@ impl State {
             Command::TryCall => self.ask_inspect(Request::TryCall),
             Command::CopyDeclaration => self.ask_inspect(Request::CopyDeclaration),
         }
+    }
+
+    fn add_profile(&mut self, known: Targets, target: Target, path: PathBuf) {
+        if !target.warnings().is_empty() {
+            self.banner = Some(Banner::new(Sign::Changed, target.warnings().join("\n"), Lasts::UntilRead));
+        }
+        self.remembered.add_profile(&path);
+        self.choices.add_profile(known, path);
+        self.choices.select(target);
+        self.compare.renew(&self.choices);
     }
 
     fn ask_inspect(&mut self, request: Request) {

@@ -80,15 +80,33 @@ impl Choices {
         short_title(target, self.shown.iter())
     }
 
+    /// The target with this id, as the user has set it up.
+    pub fn get(&self, id: &str) -> Option<Target> {
+        let at_hand = self.shown.iter().chain(&self.portable).find(|target| target.id() == id);
+        at_hand.cloned().or_else(|| self.known.get(id).ok())
+    }
+
     /// The targets with these remembered ids, or else the current one.
     pub fn to_export(&self, ids: &[String]) -> Vec<Target> {
-        let at_hand = |id: &String| self.shown.iter().chain(&self.portable).find(|target| target.id() == id).cloned();
-        let targets: Vec<_> = ids.iter().filter_map(|id| at_hand(id).or_else(|| self.known.get(id).ok())).collect();
+        let targets: Vec<_> = ids.iter().filter_map(|id| self.get(id)).collect();
         if targets.is_empty() { vec![self.target.clone()] } else { targets }
     }
 
     pub fn is_shown(&self, target: &Target) -> bool {
-        self.shown.iter().any(|shown| shown.id() == target.id())
+        is_among(target, &self.shown)
+    }
+
+    /// `known` has the profile at `path`. That may replace a target which others rest on, so all are made anew.
+    pub fn add_profile(&mut self, known: Targets, path: PathBuf) {
+        let renewed = |target: &Target| known.get(target.id()).unwrap_or_else(|_| target.clone());
+        let members: Vec<_> = self.portable.iter().flat_map(Target::members).map(renewed).collect();
+        self.shown = self.shown.iter().map(renewed).collect();
+        self.select(renewed(&self.target));
+        self.set_members(&members);
+        self.routes = known.routes();
+        self.usual_portable = known.portable(&[]).ok();
+        self.known = known;
+        self.profiles.push(path);
     }
 
     /// A target takes the place of one with the same id. A new one comes first, where no view is short of room.
@@ -145,9 +163,18 @@ pub fn short_title<'t, 's>(target: &'t Target, shown: impl Iterator<Item = &'s T
     }
 }
 
+/// By its id, since a target that was made twice does not equal itself.
+pub fn is_among(target: &Target, list: &[Target]) -> bool {
+    list.iter().any(|other| other.id() == target.id())
+}
+
+pub fn ids(targets: &[Target]) -> Vec<String> {
+    targets.iter().map(|target| target.id().to_owned()).collect()
+}
+
 /// Takes `target` out of a list of ticked targets, or adds it at the end.
 pub fn toggle(ticked: &mut Vec<Target>, target: &Target) {
-    if ticked.iter().any(|other| other.id() == target.id()) {
+    if is_among(target, ticked) {
         ticked.retain(|other| other.id() != target.id());
     } else {
         ticked.push(target.clone());

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::choices::ids;
 use super::derived::Shared;
 use super::document::Document;
 use super::live::{Live, configuration_of};
@@ -145,10 +146,10 @@ impl Inputs {
     }
 
     fn target_words(&self, target: &Target) -> Vec<String> {
-        let ids = |list: &Target| list.members().iter().map(|member| member.id().to_owned()).collect::<Vec<_>>();
+        let members = ids(target.members());
         let mut words = option("--to", target.id().to_owned());
-        if Targets::default().get(target.id()).is_ok_and(|usual| ids(&usual) != ids(target)) {
-            words.extend(option("--for", ids(target).join(",")));
+        if Targets::default().get(target.id()).is_ok_and(|usual| ids(usual.members()) != members) {
+            words.extend(option("--for", members.join(",")));
         }
         // A profile may replace a built-in target, or one that a route leads to.
         for profile in &self.profiles {

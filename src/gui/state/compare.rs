@@ -1,6 +1,6 @@
 //! What Compare keeps, and the jobs behind it.
 
-use super::choices::Choices;
+use super::choices::{Choices, is_among};
 use super::derived::{Derived, Shared};
 use super::document::Document;
 use super::jobs::{Progress, Stopped, Workers};
@@ -75,11 +75,9 @@ impl Compare {
         put_first(&mut self.targets, target);
     }
 
-    /// Puts `target` in the place of a column with the same id.
-    pub fn renew(&mut self, target: &Target) {
-        if let Some(column) = self.targets.iter_mut().find(|column| column.id() == target.id()) {
-            *column = target.clone();
-        }
+    /// Makes each column anew, after a change to what its id stands for.
+    pub fn renew(&mut self, choices: &Choices) {
+        self.targets = self.targets.iter().filter_map(|column| choices.get(column.id())).collect();
     }
 
     /// The sheet to show, which may be a step behind.
@@ -138,7 +136,7 @@ impl Compare {
 }
 
 fn put_first(columns: &mut Vec<Target>, target: &Target) {
-    if columns.iter().all(|column| column.id() != target.id()) {
+    if !is_among(target, columns) {
         columns.insert(0, target.clone());
     }
 }

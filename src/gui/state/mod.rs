@@ -36,7 +36,7 @@ mod writing;
 
 use self::action::Action;
 use self::banner::{Banner, Lasts};
-use self::choices::Choices;
+use self::choices::{Choices, is_among};
 use self::command::View;
 use self::compare::Compare;
 use self::connect::TypedServer;
@@ -110,8 +110,14 @@ impl State {
         let mut banner = None;
         // The newest profile is listed first, and loaded last so that it wins.
         for path in settings.profiles.iter().rev() {
-            match known.add_file(path) {
-                Ok(_) => profiles.push(path.clone()),
+            let mut with_it = known.clone();
+            match with_it.add_file(path) {
+                // The command line wins over what is remembered.
+                Ok(target) if is_among(&target, &given) => {}
+                Ok(_) => {
+                    known = with_it;
+                    profiles.push(path.clone());
+                }
                 Err(error) => banner = Some(Banner::new(Sign::Bad, error.to_string(), Lasts::OneStep)),
             }
         }

@@ -7,7 +7,7 @@ use super::headline::{said, stressed, too_much_for};
 use super::limits::over_limit;
 use crate::convert::rules::{constraint_described, recursion_unrolled, sent_as_json_text};
 use crate::gui::mark::{Blame, ShownMark};
-use crate::gui::state::choices::Choices;
+use crate::gui::state::choices::{Choices, is_among};
 use crate::gui::state::command_line::{Convert, Inputs, Secrets};
 use crate::gui::state::derived::Shared;
 use crate::gui::state::document::Document;
@@ -138,8 +138,7 @@ impl Remedy {
 
     /// The columns of the targets that the list is for.
     fn members(&self) -> Vec<usize> {
-        let is_member = |target: &Target| self.list.members().iter().any(|member| member.id() == target.id());
-        (0..self.survey.columns()).filter(|column| is_member(self.survey.target(*column))).collect()
+        (0..self.survey.columns()).filter(|column| is_among(self.survey.target(*column), self.list.members())).collect()
     }
 
     fn has_faults_on_members(&self) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file;
 use super::values::{Change, ListChange, MOST_RECENT_FILES, Settings, Theme, WindowSize};
 use crate::Target;
-use crate::gui::state::choices::Choices;
+use crate::gui::state::choices::{Choices, ids};
 use crate::gui::state::jobs::{Task, Workers};
 
 pub struct Remembered {
@@ -120,10 +120,6 @@ impl Remembered {
 /// A failure leaves the file as it was and loses none of the user's work, so it does not interrupt them.
 fn save(path: &Path, changes: &[Change]) {
     let _ = file::update(path, changes);
-}
-
-fn ids(targets: &[Target]) -> Vec<String> {
-    targets.iter().map(|target| target.id().to_owned()).collect()
 }
 
 fn replace_ids(known: &mut Vec<String>, targets: &[Target]) -> Option<ListChange> {

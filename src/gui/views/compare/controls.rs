@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Checkbox, PopupCloseBehavior, ScrollArea, Ui};
 
 use crate::gui::state::action::Action;
-use crate::gui::state::choices::toggle;
+use crate::gui::state::choices::{is_among, toggle};
 use crate::gui::state::command::Command;
 use crate::gui::state::compare::Compare;
 use crate::gui::state::connect::Connect;
@@ -45,13 +45,13 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, kind: ToolKind, compare: &mut Co
 fn target_menu(ui: &mut Ui, scene: &mut Scene<'_>, columns: &mut Vec<Target>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let shown = &scene.choices.shown;
-    let only_here: Vec<_> = columns.iter().filter(|target| !shown.contains(target)).cloned().collect();
+    let only_here: Vec<_> = columns.iter().filter(|target| !is_among(target, shown)).cloned().collect();
     ScrollArea::vertical().show(ui, |ui| {
         for target in shown.iter().chain(&only_here) {
             if *target == scene.choices.target {
                 let current = ui.add_enabled(false, Checkbox::new(&mut true, target.title()));
                 current.on_disabled_hover_text("The current target always has a column");
-            } else if ui.checkbox(&mut columns.contains(target), target.title()).changed() {
+            } else if ui.checkbox(&mut is_among(target, columns), target.title()).changed() {
                 toggle(columns, target);
             }
         }
