@@ -10,6 +10,7 @@ use super::derived::Shared;
 use super::document::Document;
 use super::live::{Live, configuration_of};
 use super::purpose::{export_extension, plan_path};
+use super::shell::Shell;
 use super::tools::full_name;
 use crate::live::masked_command;
 use crate::load::MASK;
@@ -25,6 +26,8 @@ pub enum NoCommand {
     ControlCharacter,
     #[error("the servers start in different folders")]
     SeveralFolders,
+    #[error("a value has a double quote or ends in a backslash, which not every PowerShell passes on")]
+    Unquotable,
 }
 
 /// What a command does about the arguments, variables, address and headers of a server that is in no file.
@@ -70,7 +73,7 @@ impl Inputs {
         }
     }
 
-    /// One line for a POSIX shell. Tools that were pasted or captured are read from standard input.
+    /// One line for the system's shell. Tools that were pasted or captured are read from standard input.
     pub fn command(&self, catalog: &Catalog, convert: &Convert<'_>) -> Result<String, NoCommand> {
         let mut words = vec!["toolprism".to_owned(), "convert".to_owned()];
         words.extend(self.input_words());
@@ -87,10 +90,8 @@ impl Inputs {
         if convert.with_plan {
             words.extend(option("--restore-plan", plan_path(&output).display().to_string()));
         }
-        let line = match self.folder()? {
-            Some(folder) => format!("cd {} && {}", shell_words::quote(&whole(folder)), shell_words::join(words)),
-            None => shell_words::join(words),
-        };
+        let folder = self.folder()?.map(whole);
+        let line = Shell::USUAL.line(folder.as_deref(), &words).ok_or(NoCommand::Unquotable)?;
         if printable(&line) == line { Ok(line) } else { Err(NoCommand::ControlCharacter) }
     }
 
@@ -119,9 +120,10 @@ impl Inputs {
                 if is_masked {
                     command = masked_command(&command);
                 }
-                let variables =
-                    environment.iter().map(|(name, secret)| format!("{name}={} ", shell_words::quote(&value(secret))));
-                option("--mcp", variables.collect::<String>() + &shell_words::join(command))
+                let quote = |word: &str| Shell::USUAL.quote_for_mcp(word);
+                let variables = environment.iter().map(|(name, secret)| format!("{name}={}", quote(&value(secret))));
+                let words: Vec<_> = variables.chain(command.iter().map(|word| quote(word))).collect();
+                option("--mcp", words.join(" "))
             }
             Transport::Http { url, headers } => {
                 let url = if is_masked { format!("{}/{MASK}", transport.label()) } else { value(url) };
