@@ -1,10 +1,11 @@
 //! Export: it fails closed, remembers its choices, and copies itself as a command.
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Shape};
 use egui_kittest::kittest::NodeT;
 use serde_json::Value;
 use toolprism::{Catalog, Converter, ExportOptions, Target};
 
+use crate::reloading::list_of;
 use crate::{TOUR, Window};
 
 #[test]
@@ -176,4 +177,58 @@ fn neither_an_export_nor_a_report_is_written_while_an_edit_does_not_read() {
     window.click("Export…");
     window.click("Copy to clipboard");
     assert!(window.copied.as_ref().unwrap().contains("fresh"));
+}
+
+/// The shape of the mark in front of a tab's title.
+fn mark_on(window: &Window, tab: &str) -> Option<char> {
+    let room = window.node(tab).rect().shrink(2.0);
+    let inside = window.shapes().filter(|shape| room.contains_rect(shape.visual_bounding_rect()));
+    let last = inside.filter(|shape| !matches!(shape, Shape::Text(_))).last()?;
+    match last {
+        Shape::Circle(_) => Some('●'),
+        Shape::Path(_) => Some('▲'),
+        Shape::Rect(_) => Some('■'),
+        _ => None,
+    }
+}
+
+#[test]
+fn each_tab_has_the_mark_of_its_export() {
+    let tools = list_of(&[("a.b", r#"{"properties": {"step": {"type": "number", "multipleOf": 2}, "any": {}}}"#)]);
+    let mut window = Window::with(&[("t.json", &tools)]);
+    for label in ["Export…", "Anthropic", "OpenAI strict", "For Anthropic"] {
+        window.click(label);
+    }
+    window.see("need restoring");
+    window.settle();
+    let marks = ["For Anthropic", "For Gemini", "For OpenAI strict"].map(|tab| mark_on(&window, tab));
+    assert_eq!(marks, ['●', '▲', '■'].map(Some));
+}
+
+#[test]
+fn a_tab_fails_where_the_export_goes_over_a_limit() {
+    let names: Vec<_> = (0..513).map(|number| format!("tool_{number}")).collect();
+    let tools: Vec<_> = names.iter().map(|name| (name.as_str(), "{}")).collect();
+    let mut window = Window::with(&[("t.json", &list_of(&tools))]);
+    for label in ["Export…", "Anthropic", "Export over the limit"] {
+        window.click(label);
+    }
+    window.see("Preview 1:");
+    window.settle();
+    assert_eq!(["For Gemini", "For Anthropic"].map(|tab| mark_on(&window, tab)), ['■', '●'].map(Some));
+}
+
+#[test]
+fn export_asks_for_a_target_only_while_none_is_ticked() {
+    let mut window = Window::tour();
+    window.click("Export…");
+    window.see("Nothing is exported for Gemini");
+    window.click("Gemini");
+    window.see("Choose a target.");
+    window.settle();
+    // One frame, in which the box is ticked and its job only starts.
+    window.node("Anthropic").click_accesskit();
+    window.step();
+    assert!(window.shows("Converting…") && !window.shows("Choose a target."));
+    window.see("Nothing is exported for Anthropic");
 }

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, OutputCommand, Role, Theme, Vec2, ViewportCommand, vec2};
+use egui::{Color32, Event, Key, Modifiers, OutputCommand, Role, Shape, Theme, Vec2, ViewportCommand, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node, SnapshotOptions};
 use toolprism::gui::{App, Launch};
@@ -74,6 +74,15 @@ impl Window {
         let mut window = Self::with(files);
         window.harness.set_size(size);
         window
+    }
+
+    /// A window on these tools, with only `target` on show.
+    fn only_on(target: &str, tools: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, settings) = (folder.path().join("srv.json"), folder.path().join("settings.json"));
+        std::fs::write(&file, tools).unwrap();
+        std::fs::write(&settings, serde_json::json!({"format": 1, "shown": [target]}).to_string()).unwrap();
+        Self::start(folder, vec![file], settings)
     }
 
     /// The tour, with `send_report` on Gemini.
@@ -187,6 +196,23 @@ impl Window {
 
     fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// What the last frame painted, for what has no label.
+    fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.harness.output().shapes.iter().map(|clipped| &clipped.shape)
+    }
+
+    /// The colour in which exactly these words are painted, alone or as a part of a sentence.
+    fn color_of(&self, words: &str) -> Option<Color32> {
+        self.shapes().find_map(|shape| {
+            let Shape::Text(text) = shape else { return None };
+            let job = &text.galley.job;
+            let mut sections = job.sections.iter();
+            let section =
+                sections.find(|one| job.text[one.byte_range.start.0..one.byte_range.end.0].trim() == words)?;
+            Some(section.format.color)
+        })
     }
 
     /// Waits until something whose label contains `text` is on show, and has found its place.

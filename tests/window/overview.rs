@@ -1,6 +1,6 @@
 //! Overview: the table, the problems by cause, and the portable list.
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Theme};
 use serde_json::json;
 
 use crate::Window;
@@ -142,4 +142,39 @@ fn tools_that_pass_a_limit_together_are_not_said_to_arrive() {
     window.click("Overview");
     window.see("A portable list is not enough. Together they are too much for Gemini CLI");
     assert!(window.shows("(the limit is 512)") && !window.shows("tools arrive"));
+}
+
+#[test]
+fn the_rows_are_called_what_they_are() {
+    let schema = json!({"type": "object", "properties": {"a": {"type": "number", "multipleOf": 2}}});
+    let format = json!({"type": "json_schema", "json_schema": {"name": "r", "schema": schema}});
+    let tools = json!([{"type": "function", "function": {"name": "t", "parameters": schema}}]);
+    let cases = [
+        (json!({"tools": tools}), "Tool", "One tool "),
+        (json!({"response_format": format}), "Response schema", "One response schema "),
+        (json!({"tools": tools, "response_format": format}), "Schema", "2 schemas "),
+    ];
+    for (request, heading, headline) in cases {
+        let mut window = Window::with(&[("request.json", &request.to_string())]);
+        window.click("Overview");
+        window.see(headline);
+        assert!(window.color_of(heading).is_some(), "{heading}");
+    }
+}
+
+#[test]
+fn the_news_has_the_colour_of_its_mark_but_a_risk_is_not_green() {
+    let color = |members, news| {
+        let mut window = Window::only_on("gemini-json", &list_of(&[("t", members)]));
+        window.harness.ctx.set_theme(Theme::Dark);
+        window.click("Overview");
+        window.see(news);
+        (window.color_of(news).unwrap(), window.color_of("Straight to a provider").unwrap())
+    };
+    let (works, _) = color("{}", "The tool works");
+    assert!(works.g() > works.r() && works.g() > works.b(), "{works:?}");
+    let (fails, _) = color(r#"{"properties": {"a": {"$ref": "other.json"}}}"#, "One tool fails");
+    assert!(fails.r() > fails.g() && fails.r() > fails.b(), "{fails:?}");
+    let (at_risk, usual) = color(r##"{"properties": {"a": {"$ref": "#"}}}"##, "One tool is at risk");
+    assert_eq!(at_risk, usual);
 }

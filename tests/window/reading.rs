@@ -287,11 +287,7 @@ fn a_tool_opens_on_a_finding_that_is_far_down() {
 fn a_finding_in_the_output_schema_is_shown_there() {
     let schema = |data| format!(r#"{{"type": "object", "properties": {{"data": {data}}}}}"#);
     let list = format!(r#"{{"name": "get", "inputSchema": {}, "outputSchema": {}}}"#, schema("{}"), schema("true"));
-    let folder = tempfile::tempdir().unwrap();
-    let (file, settings) = (folder.path().join("list.json"), folder.path().join("settings.json"));
-    std::fs::write(&file, list).unwrap();
-    std::fs::write(&settings, r#"{"format": 1, "shown": ["mcp"], "target": "mcp"}"#).unwrap();
-    let mut window = Window::start(folder, vec![file], settings);
+    let mut window = Window::only_on("mcp", &list);
     window.click("~ outputSchema/data: true → {}");
     assert!(!window.has_selected_input("\"data\""));
     window.click("Whole declaration");

@@ -7,11 +7,8 @@ use crate::Window;
 /// Two tools with one argument each, and only `target` on show.
 fn with_arguments(first: Value, second: Value, target: &str) -> Window {
     let tool = |name, schema| json!({"name": name, "inputSchema": {"type": "object", "properties": {"a": schema}}});
-    let folder = tempfile::tempdir().unwrap();
-    let (tools, settings) = (folder.path().join("srv.json"), folder.path().join("settings.json"));
-    std::fs::write(&tools, json!({"tools": [tool("first", first), tool("second", second)]}).to_string()).unwrap();
-    std::fs::write(&settings, json!({"format": 1, "shown": [target]}).to_string()).unwrap();
-    let mut window = Window::start(folder, vec![tools], settings);
+    let tools = json!({"tools": [tool("first", first), tool("second", second)]});
+    let mut window = Window::only_on(target, &tools.to_string());
     window.see("first, ");
     window
 }

@@ -1,5 +1,6 @@
 //! From a provider's error to its line, and on until the fault is gone.
 
+use egui::{Key, Modifiers};
 use serde_json::json;
 
 use crate::reloading::{UNION, entry, list_of};
@@ -74,6 +75,25 @@ fn a_chip_that_happens_to_be_selected_does_not_hide_the_cause() {
         window.see("Sent to OpenAI");
         window.see(": OpenAI refuses an array without items.");
     }
+}
+
+#[test]
+fn an_error_is_read_again_through_a_client_that_is_selected_later_and_that_reading_stays() {
+    let tuple = r#"{"properties": {"a": {"type": "array", "items": [{"type": "string"}]}}}"#;
+    let mut window = Window::only_on("anthropic", &list_of(&[("mid", tuple), ("zeta", tuple), ("alpha", tuple)]));
+    window.pick("mid");
+    // opencode sorts the tools, and puts six of its own before them.
+    window.paste("tools.8.custom.input_schema: JSON schema is invalid. It must match JSON Schema draft 2020-12");
+    window.see("The error is probably about");
+    window.press(Modifiers::COMMAND, Key::Comma);
+    window.see("opencode to Anthropic");
+    window.node("opencode to Anthropic").click_accesskit();
+    window.see("The error is about zeta");
+    window.escape_from("Add a provider…");
+    window.click("Anthropic");
+    window.see("Sent to Anthropic");
+    window.settle();
+    assert!(window.shows("The error is about zeta"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::headline::{headline, noun};
+use super::headline::{headline, noun, noun_for_all};
 use super::limits::{is_about_a_limit, over_limit};
 use crate::client::rules::client_fatal;
 use crate::convert::joined;
@@ -134,6 +134,8 @@ fn place(matrix: &Matrix, problem: &Problem) -> Extent {
 pub struct Digest {
     pub survey: Shared<Survey>,
     pub headline: Vec<Phrase>,
+    /// What a row is: "tool", "response schema", or "schema" where there are both.
+    pub noun: &'static str,
     pub problems: Problems,
     /// The survey's columns from left to right: the clients, and then each provider's targets together.
     pub columns: Vec<usize>,
@@ -160,6 +162,14 @@ impl Digest {
         let headline = headline(matrix);
         progress.check()?;
         let problems = Problems::of(matrix);
-        Ok(Self { over_limit: over_limit(matrix), survey, headline, problems, columns, clients })
+        Ok(Self {
+            over_limit: over_limit(matrix),
+            noun: noun_for_all(matrix),
+            survey,
+            headline,
+            problems,
+            columns,
+            clients,
+        })
     }
 }

@@ -128,9 +128,12 @@ pub fn noun(matrix: &Matrix, rows: &[usize]) -> &'static str {
     }
 }
 
+pub fn noun_for_all(matrix: &Matrix) -> &'static str {
+    noun(matrix, &Vec::from_iter(0..matrix.rows().len()))
+}
+
 fn all_work(matrix: &Matrix) -> Vec<Phrase> {
-    let rows: Vec<_> = (0..matrix.rows().len()).collect();
-    let (noun, count) = (noun(matrix, &rows), rows.len());
+    let (noun, count) = (noun_for_all(matrix), matrix.rows().len());
     let claim = if count == 1 { format!("The {noun} works") } else { format!("All {} work", counted(count, noun)) };
     vec![stressed(Mark::Works, claim), said(" as written, by the known rules of everything on show.".into())]
 }

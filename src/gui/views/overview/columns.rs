@@ -12,7 +12,7 @@ use crate::gui::widgets::controls::Tip;
 use crate::gui::widgets::paint;
 use crate::gui::widgets::text::{append, plain};
 use crate::gui::widgets::theme::{self, GAP, colors};
-use crate::text::{grouped, printable};
+use crate::text::{capitalized, grouped, printable};
 
 const GROUPS_HEIGHT: f32 = 32.0;
 const TITLES_HEIGHT: f32 = 44.0;
@@ -57,7 +57,7 @@ impl Widths {
 }
 
 pub fn headings(ui: &mut Ui, page: &Page, widths: Widths, order: &mut Order, overview: &mut Overview) {
-    let Digest { survey, columns, clients, over_limit, .. } = &*page.digest;
+    let Digest { survey, columns, clients, over_limit, noun, .. } = &*page.digest;
     let (whole, _) = ui.allocate_exact_size(vec2(widths.whole(), HEADINGS_HEIGHT), Sense::hover());
     let (upper, lower) = whole.split_top_bottom_at_y(whole.top() + GROUPS_HEIGHT);
     let across = |tier: Rect, targets: Range<usize>| {
@@ -70,7 +70,7 @@ pub fn headings(ui: &mut Ui, page: &Page, widths: Widths, order: &mut Order, ove
             paint::rule_under(ui, place);
         }
     }
-    name_heading(ui, lower.with_max_x(whole.left() + widths.name), order);
+    name_heading(ui, lower.with_max_x(whole.left() + widths.name), noun, order);
     for (position, column) in columns.iter().enumerate() {
         target_heading(
             ui,
@@ -107,9 +107,9 @@ fn sort_on_click(response: &Response, own: Order, order: &mut Order) {
     }
 }
 
-fn name_heading(ui: &Ui, place: Rect, order: &mut Order) {
+fn name_heading(ui: &Ui, place: Rect, noun: &str, order: &mut Order) {
     let (response, color) = switch(ui, place, "Sort by name", *order == Order::Name);
-    let job = plain("Tool", theme::body(), color.unwrap_or(colors(ui).quiet));
+    let job = plain(&capitalized(noun), theme::body(), color.unwrap_or(colors(ui).quiet));
     paint::aligned(ui, paint::after(place, GAP), Align2::LEFT_CENTER, job);
     sort_on_click(&response.on_hover_text("Sort by name"), Order::Name, order);
 }
