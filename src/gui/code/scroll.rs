@@ -55,6 +55,7 @@ impl Scroll {
     pub fn settle(&mut self, view: View, mut measure: impl FnMut(usize) -> f32) -> Range<usize> {
         if view != self.view || self.extra.len() > MOST_MEASURED_ROWS {
             self.extra.clear();
+            self.in_view = 0..0;
             self.view = view;
         }
         let Some(last) = view.count.checked_sub(1) else { return 0..0 };
@@ -64,6 +65,7 @@ impl Scroll {
             self.jump(self.offset() + moved);
         } else {
             self.hidden += moved;
+            self.pass_measured_rows();
         }
         self.find_top(&mut measure);
         if let Some(reveal) = self.reveal.take() {
@@ -120,6 +122,18 @@ impl Scroll {
         }
         self.top = ((even / least) as usize).min(self.view.count - 1);
         self.hidden = (offset - self.above(self.top)).max(0.0);
+    }
+
+    /// Moves `top` down through the rows that were in view in the last frame, without measuring them again.
+    fn pass_measured_rows(&mut self) {
+        while self.top + 1 < self.in_view.end {
+            let height = self.view.least_row + self.extra.get(&self.top).unwrap_or(&0.0);
+            if self.hidden < height {
+                return;
+            }
+            self.hidden -= height;
+            self.top += 1;
+        }
     }
 
     /// Moves `top` until `hidden` lies within it.
@@ -199,6 +213,19 @@ mod tests {
         assert_eq!(rows.end, VIEW.count);
         assert_eq!(rows.map(height).sum::<f32>() - scroll.hidden(), VIEW.height);
         assert!(measured.len() < 20, "{measured:?}");
+    }
+
+    #[test]
+    fn rows_that_leave_the_view_are_not_measured_again() {
+        let (mut scroll, mut measured) = (Scroll::default(), std::collections::BTreeSet::new());
+        scroll.settle(VIEW, height);
+        scroll.moved = 170.0;
+        let rows = scroll.settle(VIEW, |row| {
+            measured.insert(row);
+            height(row)
+        });
+        assert_eq!(distance(&scroll), 170.0);
+        assert_eq!(measured, rows.collect());
     }
 
     #[test]

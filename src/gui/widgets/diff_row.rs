@@ -113,15 +113,18 @@ impl Rows for ChangeTree {
         Noted::new(ui, text, note, (left..=width - GAP).into())
     }
 
-    fn paint(&self, ui: &Ui, row: &TreeRow, laid: Noted, response: &Response, is_selected: bool) -> String {
-        let (tone, name) = match &row.item {
-            Item::Change(change) => (Some(change.tone()), change_name(change)),
-            Item::Argument { path, .. } => (None, format!("Argument {path}")),
-            Item::Section(title) => (None, (*title).to_owned()),
-            Item::Unchanged(count) => (None, count.clone()),
-        };
+    fn paint(&self, ui: &Ui, row: &TreeRow, laid: Noted, response: &Response, is_selected: bool) {
+        let tone = if let Item::Change(change) = &row.item { Some(change.tone()) } else { None };
         paint::toned_background(ui, response, tone, is_selected);
         laid.paint(ui, response.rect.min);
-        name
+    }
+
+    fn name(&self, row: &TreeRow) -> String {
+        match &row.item {
+            Item::Change(change) => change_name(change),
+            Item::Argument { path, .. } => format!("Argument {path}"),
+            Item::Section(title) => (*title).to_owned(),
+            Item::Unchanged(count) => count.clone(),
+        }
     }
 }

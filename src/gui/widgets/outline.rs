@@ -37,8 +37,10 @@ pub trait Rows {
 
     fn lay_out(&self, ui: &Ui, row: &Self::Row, fold: Fold, width: f32) -> Self::Laid;
 
-    /// Gives the row's accessible name.
-    fn paint(&self, ui: &Ui, row: &Self::Row, laid: Self::Laid, response: &Response, is_selected: bool) -> String;
+    fn paint(&self, ui: &Ui, row: &Self::Row, laid: Self::Laid, response: &Response, is_selected: bool);
+
+    /// What a screen reader says. It is not asked for without one.
+    fn name(&self, row: &Self::Row) -> String;
 
     /// Whether a click at `pointer`, or else Enter, folds or unfolds a row.
     fn folds_on(&self, _row: &Self::Row, _pointer: Option<Pos2>) -> bool {
@@ -75,8 +77,8 @@ pub fn show<R: Rows>(ui: &mut Ui, name: &str, rows: &R, outline: &mut Outline) -
         for Placed { position, rect, laid } in placed {
             let (row, is_selected) = (row_at(position), list.cursor == Some(position));
             let response = ui.interact(rect, id.with(row), Sense::CLICK);
-            let name = rows.paint(ui, &all[row], laid, &response, is_selected);
-            response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_selected, &name));
+            rows.paint(ui, &all[row], laid, &response, is_selected);
+            response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_selected, rows.name(&all[row])));
             if response.clicked() {
                 clicked = Some(Picked { row, pointer: response.interact_pointer_pos(), is_activated: true });
                 input::request_focus(ui, id);

@@ -220,10 +220,12 @@ impl Rows for Columns<'_> {
         Cells([own].into_iter().chain(row.cells.iter().map(|received| self.cell(ui, row, received))).collect())
     }
 
-    fn paint(&self, ui: &Ui, row: &TableRow, laid: Cells, response: &Response, is_selected: bool) -> String {
+    fn paint(&self, ui: &Ui, _: &TableRow, laid: Cells, response: &Response, is_selected: bool) {
         paint::background(ui, response, is_selected);
         self.paint_cells(ui, response.rect, laid);
+    }
 
+    fn name(&self, row: &TableRow) -> String {
         let cell = |received: &Received| {
             let changes = received.changes.iter().take(MOST_CHANGES_IN_A_CELL).map(change_name);
             [summary(row, received).to_owned()].into_iter().chain(changes).collect::<Vec<_>>().join(" ")

@@ -86,7 +86,7 @@ impl Rows for Causes {
         Noted::new(ui, text, Some(place), (TEXT_LEFT + INDENT * row.depth as f32..=width - GAP).into()).padded(PADDING)
     }
 
-    fn paint(&self, ui: &Ui, row: &CauseRow, laid: Noted, response: &Response, is_selected: bool) -> String {
+    fn paint(&self, ui: &Ui, row: &CauseRow, laid: Noted, response: &Response, is_selected: bool) {
         paint::background(ui, response, is_selected);
         paint::rule_under(ui, response.rect);
         if let Some(mark) = row.mark {
@@ -94,6 +94,9 @@ impl Rows for Causes {
             paint::mark(ui, response.rect.min + center, mark.into());
         }
         laid.paint(ui, response.rect.min);
+    }
+
+    fn name(&self, row: &CauseRow) -> String {
         let text = row.text.replace('`', "");
         if row.place.is_empty() { text } else { format!("{text}, at {}", row.place) }
     }
