@@ -6,4 +6,4 @@ mod scroll;
 
 pub use outline::{Nested, Outline};
 pub use reading::{Panes, Reading, Shown};
-pub use scroll::{Reveal, Scroll, View};
+pub use scroll::{Reveal, Scroll, Viewport};

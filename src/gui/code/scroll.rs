@@ -17,7 +17,7 @@ pub enum Reveal {
 
 /// A list, and the room for it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct View {
+pub struct Viewport {
     pub count: usize,
     /// The height of a row that does not wrap, which stands in for those that were never in view.
     pub least_row: f32,
@@ -36,7 +36,7 @@ pub struct Scroll {
     top: usize,
     /// The part of the top row that is above the view.
     hidden: f32,
-    view: View,
+    view: Viewport,
     in_view: Range<usize>,
     /// What measured rows have above the least height.
     extra: BTreeMap<usize, f32>,
@@ -44,7 +44,7 @@ pub struct Scroll {
 
 impl Scroll {
     /// Where the room is about to change, a row that is in view stays so.
-    pub fn hold_on_to(&mut self, row: usize, view: View) {
+    pub fn hold_on_to(&mut self, row: usize, view: Viewport) {
         let is_resized = (view.width, view.height) != (self.view.width, self.view.height);
         if is_resized && self.in_view.contains(&row) {
             self.reveal.get_or_insert(Reveal::AtEdge(row));
@@ -52,7 +52,7 @@ impl Scroll {
     }
 
     /// Finds the rows that are in view. `measure` is asked only for those, and for the few that are passed on the way.
-    pub fn settle(&mut self, view: View, mut measure: impl FnMut(usize) -> f32) -> Range<usize> {
+    pub fn settle(&mut self, view: Viewport, mut measure: impl FnMut(usize) -> f32) -> Range<usize> {
         if view != self.view || self.extra.len() > MOST_MEASURED_ROWS {
             self.extra.clear();
             self.in_view = 0..0;
@@ -177,7 +177,7 @@ impl Scroll {
 mod tests {
     use super::*;
 
-    const VIEW: View = View { count: 100_000, least_row: 20.0, width: 400.0, height: 200.0 };
+    const VIEW: Viewport = Viewport { count: 100_000, least_row: 20.0, width: 400.0, height: 200.0 };
 
     /// Every third row wraps twice.
     fn height(row: usize) -> f32 {

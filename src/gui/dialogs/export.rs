@@ -22,6 +22,10 @@ use crate::text::counted;
 use crate::{Target, WayOut};
 
 const CHOICES_WIDTH: f32 = 290.0;
+/// The most of their column that the targets and the options take. The tools get the rest.
+const CHOICES_SHARE: f32 = 0.72;
+const HEADING_AND_BUTTONS: f32 = 84.0;
+const MOST_HEIGHT: f32 = 620.0;
 const TOOL_ROW: f32 = 22.0;
 /// Each round adds schema levels, and more would only meet the limit on those.
 const MOST_UNROLL_ROUNDS: usize = 16;
@@ -29,7 +33,7 @@ const MOST_UNROLL_ROUNDS: usize = 16;
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut ExportForm, height: f32) -> Then {
     form.follow(document);
     ui.heading("Export");
-    let height = (height - 84.0).min(620.0);
+    let height = (height - HEADING_AND_BUTTONS).min(MOST_HEIGHT);
     let column = Layout::top_down(Align::Min);
     ui.horizontal_top(|ui| {
         ui.allocate_ui_with_layout(vec2(CHOICES_WIDTH, height), column, |ui| choices(ui, scene, document, form));
@@ -78,7 +82,7 @@ fn choices(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut E
     ui.set_width(CHOICES_WIDTH);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 20.0;
-    ScrollArea::vertical().id_salt("choices").max_height(ui.available_height() * 0.72).show(ui, |ui| {
+    ScrollArea::vertical().id_salt("choices").max_height(ui.available_height() * CHOICES_SHARE).show(ui, |ui| {
         if targets(ui, scene.choices, &mut form.targets) {
             scene.ask(Action::RememberExport(form.targets.clone()));
         }

@@ -18,6 +18,8 @@ use crate::report::wording;
 use crate::text::printable;
 use crate::{Export, ExportOptions};
 
+/// The most of the height that the remarks take above a preview.
+const REMARKS_SHARE: f32 = 0.34;
 /// Room for the longest line that is shown.
 const PREVIEW_WIDTH: f32 = 1300.0;
 /// More than a row shows. A compact export is one line, which would otherwise be decoded whole in every frame.
@@ -42,7 +44,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, form: &mut 
         ui.horizontal_wrapped(|ui| tabs(ui, all, &mut form.previewed));
     }
     let prepared = &all[form.previewed];
-    let share = if prepared.export.is_some() { 0.34 } else { 1.0 };
+    let share = if prepared.export.is_some() { REMARKS_SHARE } else { 1.0 };
     let area = ScrollArea::vertical().id_salt("remarks").max_height(ui.available_height() * share);
     area.min_scrolled_height(0.0).auto_shrink([false, true]).show(ui, |ui| {
         if prepared.export.is_none() {
@@ -99,10 +101,8 @@ fn command(ui: &mut Ui, document: &Document, prepared: &Prepared, secrets: &mut 
 
 fn tabs(ui: &mut Ui, all: &[Prepared], previewed: &mut usize) {
     for (position, prepared) in all.iter().enumerate() {
-        // The mark is that of the totals, which come first. The other remarks count only where the request fails.
-        let fails = prepared.export.is_none() || prepared.remarks.iter().any(|remark| remark.mark == Sign::Bad);
-        let mark = prepared.remarks.first().filter(|_| !fails).map_or(Sign::Bad, |totals| totals.mark);
-        if ui.chip(&format!("For {}", prepared.target.title()), Some(mark), position == *previewed).clicked() {
+        let title = format!("For {}", prepared.target.title());
+        if ui.chip(&title, Some(prepared.sign()), position == *previewed).clicked() {
             *previewed = position;
         }
     }

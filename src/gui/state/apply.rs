@@ -39,15 +39,15 @@ impl State {
     fn apply(&mut self, action: Action) {
         match action {
             Action::Command(command) => self.run(command),
-            Action::OpenFiles(paths) => self.reading.files(paths, ReadAs::Tool, Use::Open),
-            Action::OpenSample { name, text } => self.reading.sample(name, text),
-            Action::Paste(text) => self.reading.paste(text, self.choices.known.clone(), self.document.is_some()),
+            Action::OpenFiles(paths) => self.loading.files(paths, ReadAs::Tool, Use::Open),
+            Action::OpenSample { name, text } => self.loading.sample(name, text),
+            Action::Paste(text) => self.loading.paste(text, self.choices.known.clone(), self.document.is_some()),
             Action::ConnectTo { server, typed } => {
                 self.typed_server = typed;
-                self.reading.typed_server(server);
+                self.loading.typed_server(server);
             }
-            Action::StartServers(configuration, servers) => self.reading.servers(configuration, servers),
-            Action::StopWaitingForServers => self.reading.stop_waiting(),
+            Action::StartServers(configuration, servers) => self.loading.servers(configuration, servers),
+            Action::StopWaitingForServers => self.loading.stop_waiting(),
             Action::GoOnWithoutFailedServers => {
                 if let Some(document) = &mut self.document {
                     document.forget_failed_servers();
@@ -177,12 +177,12 @@ impl State {
         let inputs = self.document.as_ref().map(Document::source_paths).unwrap_or_default();
         let to = Destination { path: path.clone(), consent, inputs };
         match purpose {
-            Purpose::Open => self.reading.files(paths, ReadAs::Tool, Use::Open),
+            Purpose::Open => self.loading.files(paths, ReadAs::Tool, Use::Open),
             Purpose::Compare | Purpose::Version => {
                 let read_as = self.document.as_ref().map(|document| document.read_as).unwrap_or_default();
-                self.reading.files(paths, read_as, Use::Compare);
+                self.loading.files(paths, read_as, Use::Compare);
             }
-            Purpose::Profile => self.reading.profile(path, self.choices.known.clone()),
+            Purpose::Profile => self.loading.profile(path, self.choices.known.clone()),
             Purpose::SaveAs => {
                 let Some(document) = &self.document else { return };
                 let (catalog, saved) = (document.catalog.clone(), Saved::of(document, Some(path)));
@@ -230,8 +230,8 @@ impl State {
     }
 
     fn cancel(&mut self) {
-        if self.reading.is_busy() {
-            self.reading.cancel();
+        if self.loading.is_busy() {
+            self.loading.cancel();
             return;
         }
         self.survey.cancel();

@@ -157,8 +157,13 @@ impl Document {
         self.watch.as_ref().is_some_and(Watch::take_change)
     }
 
-    pub fn has_begun_edit(&self) -> bool {
-        self.edits.contains_key(&self.selected)
+    /// The edit of the selected tool, if one has begun.
+    pub fn edit(&self) -> Option<&Edit> {
+        self.edits.get(&self.selected)
+    }
+
+    pub fn edit_mut(&mut self) -> Option<&mut Edit> {
+        self.edits.get_mut(&self.selected)
     }
 
     /// The edit of the selected tool, which starts on `text` if there is none yet.

@@ -90,7 +90,7 @@ impl Answer {
 
 /// What has become of the fault that an error was traced to.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub enum Standing {
+pub enum FaultStatus {
     /// It is still there, or has not been found.
     #[default]
     Open,
@@ -111,7 +111,7 @@ pub struct FindError {
     pub position: usize,
     /// Whether to go to the best match as soon as there is an answer.
     pub lands: bool,
-    pub standing: Standing,
+    pub status: FaultStatus,
     /// The servers, or files, in whose tools the fault has been found.
     faulty_servers: FxHashSet<String>,
     /// The last client through which it was found, which counts whatever chip is selected later.
@@ -127,7 +127,7 @@ impl FindError {
         let kept = Kept { text: self.text.clone(), excerpt };
         self.kept = (!kept.excerpt.is_empty()).then(|| kept.into());
         self.position = 0;
-        self.standing = Standing::Open;
+        self.status = FaultStatus::Open;
         self.faulty_servers.clear();
         self.route = None;
     }
@@ -151,8 +151,8 @@ impl FindError {
         let search = Search { error, catalog: document.catalog.clone(), routes };
         self.answer.update(workers, search, move |search, progress| Answer::new(search, &known, &options, progress));
         let answer = self.answer.current()?;
-        self.standing = self.standing_after(&answer);
-        if self.standing == Standing::Open {
+        self.status = self.status_after(&answer);
+        if self.status == FaultStatus::Open {
             self.faulty_servers.extend(answer.faulty_servers.iter().cloned());
         }
         if answer.route.is_some() {
@@ -165,18 +165,18 @@ impl FindError {
         if std::mem::take(&mut self.lands) { located.matches.first().cloned() } else { None }
     }
 
-    fn standing_after(&self, answer: &Answer) -> Standing {
+    fn status_after(&self, answer: &Answer) -> FaultStatus {
         if self.faulty_servers.is_empty() || !self.faulty_servers.is_disjoint(&answer.faulty_servers) {
-            return Standing::Open;
+            return FaultStatus::Open;
         }
         if let Some(server) = answer.failed_servers.iter().find(|server| self.faulty_servers.contains(*server)) {
-            return Standing::Unknown { server: server.clone() };
+            return FaultStatus::Unknown { server: server.clone() };
         }
-        match &self.standing {
+        match &self.status {
             // The user has gone on without it.
-            Standing::Unknown { server } if !answer.listed_servers.contains(server) => self.standing.clone(),
-            _ if answer.faulty_servers.is_empty() => Standing::Fixed,
-            _ => Standing::Open,
+            FaultStatus::Unknown { server } if !answer.listed_servers.contains(server) => self.status.clone(),
+            _ if answer.faulty_servers.is_empty() => FaultStatus::Fixed,
+            _ => FaultStatus::Open,
         }
     }
 

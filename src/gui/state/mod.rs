@@ -19,12 +19,12 @@ pub mod inspect;
 pub mod jobs;
 mod live;
 pub mod loaded;
+mod loading;
 mod opening;
 pub mod overview;
 mod picking;
 pub mod prepared;
 pub mod purpose;
-mod reading;
 pub mod recap;
 mod saving;
 pub mod scene;
@@ -50,9 +50,9 @@ use self::find_error::FindError;
 use self::inspect::{Inspect, Status};
 use self::jobs::Workers;
 use self::loaded::{Loaded, Use};
+use self::loading::Loading;
 use self::overview::Overview;
 use self::picking::Picking;
-use self::reading::Reading;
 use self::recap::Recap;
 use self::saving::Saving;
 use self::settings::Remembered;
@@ -91,7 +91,7 @@ pub struct State {
     typed_server: TypedServer,
     /// The step that waits for the edits to be saved.
     after_saving: Option<Leaving>,
-    reading: Reading,
+    loading: Loading,
     picking: Picking,
     saving: Saving,
 }
@@ -99,9 +99,9 @@ pub struct State {
 impl State {
     pub fn new(context: &egui::Context, launch: Launch) -> Self {
         let workers = Workers::new(context);
-        let mut reading = Reading::new(&workers);
+        let mut loading = Loading::new(&workers);
         if !launch.files.is_empty() {
-            reading.files(launch.files, launch.read_as, Use::Open);
+            loading.files(launch.files, launch.read_as, Use::Open);
         }
 
         let mut remembered = Remembered::read(launch.settings_path);
@@ -153,7 +153,7 @@ impl State {
             survey: Derived::default(),
             typed_server: TypedServer::default(),
             after_saving: None,
-            reading,
+            loading,
             picking: Picking::new(launch.native_dialogs),
             saving: Saving::new(&workers),
             workers,
@@ -167,15 +167,15 @@ impl State {
             actions.push(Action::Tell(Sign::Bad, format!("Something went wrong inside toolprism: {crash}")));
         }
         self.follow_edits();
-        actions.extend(self.reading.collect());
+        actions.extend(self.loading.collect());
         actions.extend(self.picking.collect());
         actions.extend(self.saving.collect(self.document.as_ref()));
-        let is_idle = actions.is_empty() && !self.reading.is_busy() && !self.saving.is_busy();
+        let is_idle = actions.is_empty() && !self.loading.is_busy() && !self.saving.is_busy();
         if let Some(document) = &self.document
             && is_idle
             && document.take_change_on_disk()
         {
-            self.reading.files(document.paths.clone(), document.read_as, Use::Refresh);
+            self.loading.files(document.paths.clone(), document.read_as, Use::Refresh);
         }
         actions
     }
@@ -269,8 +269,8 @@ impl State {
 
     /// The work that the user is waiting for, once it has taken a noticeable time.
     pub fn activity(&self) -> Option<String> {
-        if let Some(reading) = self.reading.activity() {
-            return Some(reading);
+        if let Some(loading) = self.loading.activity() {
+            return Some(loading);
         }
         let task = self.survey.task()?;
         if !task.is_slow(&self.workers) {
@@ -282,7 +282,7 @@ impl State {
 
     /// The servers that keep the others' tools waiting.
     pub fn awaited_servers(&self) -> Vec<String> {
-        self.reading.awaited_servers()
+        self.loading.awaited_servers()
     }
 
     pub fn status(&self) -> Option<Status> {

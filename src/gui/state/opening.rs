@@ -24,9 +24,9 @@ impl State {
     pub(super) fn reload(&mut self) {
         let Some(document) = &self.document else { return };
         if let Some(live) = &document.live {
-            self.reading.servers_again(Live::clone(live), document.read_as);
+            self.loading.servers_again(Live::clone(live), document.read_as);
         } else if !document.paths.is_empty() {
-            self.reading.files(document.paths.clone(), document.read_as, Use::Reload);
+            self.loading.files(document.paths.clone(), document.read_as, Use::Reload);
         }
     }
 
@@ -97,7 +97,7 @@ impl State {
         let paths = saved.copy.map_or_else(|| document.paths.clone(), |copy| vec![copy]);
         // A file that was loaded beside a server or standard input is not read again alone, which would lose the rest.
         if !paths.is_empty() {
-            self.reading.files(paths, document.read_as, Use::Refresh);
+            self.loading.files(paths, document.read_as, Use::Refresh);
         }
     }
 
@@ -106,7 +106,7 @@ impl State {
         match leaving {
             Leaving::Open(loaded) => self.replace_document(*loaded),
             Leaving::Close => {
-                self.reading.cancel();
+                self.loading.cancel();
                 self.close_document();
             }
             Leaving::Quit => {

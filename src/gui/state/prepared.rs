@@ -12,6 +12,8 @@ use crate::{Blocked, Conversion, Export, RequestFinding, Target, Tool, Verdict, 
 
 /// More tools than this are counted, so that the remarks leave room for the preview.
 const MOST_NAMED_TOOLS: usize = 6;
+/// The same for the steps that restore a call.
+const MOST_STEPS: usize = 6;
 /// Finding a tool's ways out converts it several times, and there are only a few kinds to find.
 const MOST_TOOLS_TRIED_FOR_WAYS_OUT: usize = 200;
 
@@ -58,6 +60,15 @@ impl Prepared {
             is_over_limit: false,
             lacks_servers: false,
             ways_out: Vec::new(),
+        }
+    }
+
+    /// That of the totals, which are the first remark. The others count only where the request fails.
+    pub fn sign(&self) -> Sign {
+        let fails = self.export.is_none() || self.remarks.iter().any(|remark| remark.mark == Sign::Bad);
+        match self.remarks.first() {
+            Some(totals) if !fails => totals.mark,
+            _ => Sign::Bad,
         }
     }
 
@@ -124,11 +135,10 @@ fn non_strict(summary: &ExportSummary<'_>) -> Option<Remark> {
     (!tools.is_empty()).then(|| Remark::new(Sign::Changed, &text))
 }
 
-/// The restore steps that are spelled out.
-const MOST_STEPS: usize = 6;
-
 fn what_to_restore(summary: &ExportSummary<'_>) -> Option<Remark> {
-    summary.restore_steps.first()?;
+    if summary.restore_steps.is_empty() {
+        return None;
+    }
     let mut text =
         format!("Calls to {} need restoring before they reach the tool.", counted(summary.needs_restore, "tool"));
     for (step, tools) in summary.restore_steps.iter().take(MOST_STEPS) {

@@ -8,7 +8,7 @@ use crate::gui::mark::Sign;
 use crate::gui::state::action::Action;
 use crate::gui::state::command::Command;
 use crate::gui::state::document::Document;
-use crate::gui::state::find_error::{FindError, Standing, cause};
+use crate::gui::state::find_error::{FaultStatus, FindError, cause};
 use crate::gui::state::scene::Scene;
 use crate::gui::widgets::controls::{Controls, Tip};
 use crate::gui::widgets::text::{plain, prose_line};
@@ -20,12 +20,12 @@ const HEIGHT: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, error: &mut FindError) {
     let (Some(kept), Some(located)) = (error.kept.clone(), error.located()) else { return };
-    let found = located.matches.get(error.position).filter(|_| error.standing == Standing::Open);
-    let (sign, sentence) = match (&error.standing, found) {
-        (Standing::Open, Some(found)) => (Sign::Bad, blame(found)),
-        (Standing::Open, None) => (Sign::Changed, no_match(&located)),
-        (Standing::Fixed, _) => (Sign::Good, "No tool has this fault any more.".to_owned()),
-        (Standing::Unknown { server }, _) => (
+    let found = located.matches.get(error.position).filter(|_| error.status == FaultStatus::Open);
+    let (sign, sentence) = match (&error.status, found) {
+        (FaultStatus::Open, Some(found)) => (Sign::Bad, blame(found)),
+        (FaultStatus::Open, None) => (Sign::Changed, no_match(&located)),
+        (FaultStatus::Fixed, _) => (Sign::Good, "No tool has this fault any more.".to_owned()),
+        (FaultStatus::Unknown { server }, _) => (
             Sign::Unknown,
             format!("There is no telling whether this is fixed, as the server `{server}` did not start."),
         ),

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use egui::{Align2, Button, Frame, Id, Panel, Response, Ui, vec2};
+use egui::{Align2, Button, Color32, Frame, Id, Panel, Rect, Response, Ui, vec2};
 
 use super::recap;
 use crate::gui::mark::{Blame, ShownMark, Sign};
@@ -141,20 +141,20 @@ fn list(ui: &mut Ui, scene: &mut Scene<'_>, document: &Document, tools: &mut Too
 }
 
 fn failed_server(ui: &Ui, response: &Response, failed: &FailedServer) -> String {
-    let color = colors(ui).mark(Sign::Bad);
-    let rect = response.rect.shrink2(vec2(14.0, 0.0));
-    let note_place = paint::aligned(ui, rect, Align2::RIGHT_CENTER, plain("failed", theme::small(), color));
-    paint::line(ui, rect.with_max_x(note_place.left() - 3.0), plain(&failed.server, theme::caption(), color));
+    paint_server(ui, response.rect, &failed.server, "failed", colors(ui).mark(Sign::Bad));
     response.clone().tip(|| failed.cause.clone());
     format!("Server {}, failed", failed.server)
 }
 
 fn heading(ui: &Ui, response: &Response, server: &str, count: usize) -> String {
-    let color = colors(ui).quiet;
-    let rect = response.rect.shrink2(vec2(14.0, 0.0));
-    let count_place = paint::aligned(ui, rect, Align2::RIGHT_CENTER, plain(&grouped(count), theme::small(), color));
-    paint::line(ui, rect.with_max_x(count_place.left() - 3.0), plain(server, theme::caption(), color));
+    paint_server(ui, response.rect, server, &grouped(count), colors(ui).quiet);
     format!("Server {server}, {}", counted(count, "tool"))
+}
+
+fn paint_server(ui: &Ui, row: Rect, name: &str, note: &str, color: Color32) {
+    let rect = row.shrink2(vec2(14.0, 0.0));
+    let note_place = paint::aligned(ui, rect, Align2::RIGHT_CENTER, plain(note, theme::small(), color));
+    paint::line(ui, rect.with_max_x(note_place.left() - 3.0), plain(name, theme::caption(), color));
 }
 
 fn row(

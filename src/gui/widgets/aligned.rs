@@ -131,15 +131,16 @@ impl Diff<'_> {
         // Else egui would copy the whole line that has an empty selection in it.
         ui.plugin::<LabelSelectionState>().lock().clear_selection();
         ui.request_repaint();
-        match hit {
+        let fold = match hit {
             Hit::Line(spot) => return Some(spot),
-            Hit::Fold(fold) if toggles => reading.set_open(fold, !reading.is_open(fold)),
-            Hit::Fold(fold) if events.sideways != 0 => reading.set_open(fold, events.sideways > 0),
-            Hit::Fold(_) => {}
+            Hit::Fold(fold) => fold,
+        };
+        if toggles {
+            reading.set_open(fold, !reading.is_open(fold));
+        } else if events.sideways != 0 {
+            reading.set_open(fold, events.sideways > 0);
         }
-        if let Hit::Fold(fold) = hit {
-            reading.select_fold(fold);
-        }
+        reading.select_fold(fold);
         None
     }
 

@@ -106,10 +106,15 @@ impl<'a> List<'a> {
                 }
             }
         });
-        if input::has_focus(ui, id) && self.cursor.is_none() {
-            ui.painter().rect_stroke(outer, 0.0, Stroke::new(1.0, colors(ui).accent), StrokeKind::Inside);
-        }
+        self.paint_focus(ui, id, outer);
         events
+    }
+
+    /// Without a cursor to show that the list has the focus, a frame around it does.
+    pub fn paint_focus(&self, ui: &Ui, id: Id, rect: Rect) {
+        if input::has_focus(ui, id) && self.cursor.is_none() {
+            ui.painter().rect_stroke(rect, 0.0, Stroke::new(1.0, colors(ui).accent), StrokeKind::Inside);
+        }
     }
 }
 

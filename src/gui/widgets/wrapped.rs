@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Galley, Id, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use egui::{Galley, Id, Rect, ScrollArea, Ui, vec2};
 use rustc_hash::FxHashMap;
 
-use super::input;
 use super::list::{Events, List};
-use super::theme::colors;
-use crate::gui::code::{Reveal, Scroll, View};
+use crate::gui::code::{Reveal, Scroll, Viewport};
 
 /// Narrower than this, text would wrap after every letter.
 const LEAST_TEXT_WIDTH: f32 = 24.0;
@@ -66,7 +64,7 @@ pub fn show<T: Laid>(
 
     let mut laid = FxHashMap::default();
     let height = |row: &T| row.height().ceil().max(list.row_height);
-    let view = View { count: list.count, least_row: list.row_height, width: outer.width(), height: outer.height() };
+    let view = Viewport { count: list.count, least_row: list.row_height, width: outer.width(), height: outer.height() };
     if let Some(cursor) = list.cursor {
         scroll.hold_on_to(cursor, view);
     }
@@ -98,8 +96,6 @@ pub fn show<T: Laid>(
         scroll.moved = moved;
         ui.request_repaint();
     }
-    if input::has_focus(ui, id) && list.cursor.is_none() {
-        ui.painter().rect_stroke(outer, 0.0, Stroke::new(1.0, colors(ui).accent), StrokeKind::Inside);
-    }
+    list.paint_focus(ui, id, outer);
     events
 }

@@ -93,20 +93,20 @@ impl Details {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct RemedyInput {
+pub struct FixInput {
     pub inspection: Shared<Inspection>,
     pub finding: usize,
 }
 
 /// What to change about one finding.
-pub struct Remedy {
+pub struct Fix {
     pub advice: Advice,
     /// The schema's text with the change made, where it is the user's own JSON and the change takes no judgement.
     pub edited: Option<String>,
 }
 
-impl Remedy {
-    pub fn of(input: &RemedyInput) -> Option<Self> {
+impl Fix {
+    pub fn of(input: &FixInput) -> Option<Self> {
         let Inspection { conversion, findings, text, .. } = &*input.inspection;
         let finding = findings.get(input.finding)?;
         let tool = conversion.tool().base().unwrap_or(conversion.tool());

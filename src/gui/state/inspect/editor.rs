@@ -34,16 +34,13 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    pub fn of(inspection: &Inspection, document: &mut Document) -> Option<Self> {
+    pub fn of(inspection: &Inspection, document: &Document) -> Option<Self> {
         let Some(inspected) = inspection.text.as_ref().filter(|_| inspection.is_of_selected(document)) else {
             return Some(Self::Behind);
         };
-        if !document.has_begun_edit() {
-            return None;
-        }
+        let edit = document.edit()?;
         // The inspected text lacks space around the schema, for one, so it may differ from an edit that it stands for.
         let is_current = document.is_parsed() && inspection.is_of_catalog(document);
-        let edit = document.begin_edit(&inspected.text, inspected.first_line);
         match &edit.error {
             _ if edit.text == inspected.text => None,
             Some(error) => Some(Self::Unreadable(format!("the edited schema {}", error.kind))),
@@ -84,8 +81,8 @@ impl Editor {
         if !self.is_open {
             return None;
         }
-        let edit = if document.has_begun_edit() {
-            document.begin_edit("", 0)
+        let edit = if document.edit().is_some() {
+            document.edit_mut()?
         } else if inspection.is_of_selected(document) {
             let text = inspection.text.as_ref()?;
             document.begin_edit(&text.text, text.first_line)
@@ -114,20 +111,22 @@ impl Editor {
 
     /// Whether the selected tool's text is still what the last change that was applied to it left.
     pub fn can_undo(&self, inspection: &Inspection, document: &Document) -> bool {
-        self.last_applied(document)
-            .zip(inspection.text.as_ref())
-            .is_some_and(|(last, now)| inspection.is_of_selected(document) && self.applied[last].after == now.text)
+        self.last_applied(inspection, document).is_some()
     }
 
     pub fn undo(&mut self, inspection: &Inspection, document: &mut Document) {
-        let last = self.last_applied(document).filter(|_| self.can_undo(inspection, document));
-        let Some((last, now)) = last.zip(inspection.text.as_ref()) else { return };
-        if Obstacle::of(inspection, document).is_none() {
+        if let Some(last) = self.last_applied(inspection, document)
+            && let Some(now) = &inspection.text
+            && Obstacle::of(inspection, document).is_none()
+        {
             document.begin_edit(&now.text, now.first_line).text = self.applied.remove(last).before;
         }
     }
 
-    fn last_applied(&self, document: &Document) -> Option<usize> {
-        self.applied.iter().rposition(|applied| applied.subject == Subject::selected_in(document))
+    /// The position of that change, while it can be undone.
+    fn last_applied(&self, inspection: &Inspection, document: &Document) -> Option<usize> {
+        let last = self.applied.iter().rposition(|applied| applied.subject == Subject::selected_in(document))?;
+        let now = inspection.text.as_ref()?;
+        (inspection.is_of_selected(document) && self.applied[last].after == now.text).then_some(last)
     }
 }

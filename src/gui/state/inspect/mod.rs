@@ -12,7 +12,7 @@ pub mod schema_text;
 pub mod selection;
 
 use self::call::TryCall;
-use self::details::{Details, Remedy, RemedyInput};
+use self::details::{Details, Fix, FixInput};
 use self::editor::Editor;
 use self::find::Find;
 use self::inspection::{Inspection, InspectionInput};
@@ -83,7 +83,7 @@ pub struct Inspect {
     shown: Option<Shared<Inspection>>,
     details: Derived<Shared<Inspection>, Details>,
     /// For the selected finding.
-    remedy: Derived<RemedyInput, Option<Remedy>>,
+    fix: Derived<FixInput, Option<Fix>>,
     /// The declaration's size, with its tokens.
     size: Derived<Shared<Inspection>, Option<Size>>,
 }
@@ -128,15 +128,15 @@ impl Inspect {
     }
 
     /// What to change about the selected finding, once that is known.
-    pub fn remedy(&mut self, workers: &Workers) -> Option<Shared<Option<Remedy>>> {
-        let input = RemedyInput { inspection: self.shown.clone()?, finding: self.selection.finding? };
-        self.remedy.update(workers, input, |input, _| Ok(Remedy::of(&input)));
-        self.remedy.current()
+    pub fn fix(&mut self, workers: &Workers) -> Option<Shared<Option<Fix>>> {
+        let input = FixInput { inspection: self.shown.clone()?, finding: self.selection.finding? };
+        self.fix.update(workers, input, |input, _| Ok(Fix::of(&input)));
+        self.fix.current()
     }
 
     pub fn pause(&mut self) {
         self.requests.clear();
-        self.remedy.pause();
+        self.fix.pause();
         self.inspection.pause();
         self.details.pause();
         self.size.pause();

@@ -6,7 +6,7 @@ use egui::{Align, Label, Layout, Ui, vec2};
 use super::editor;
 use crate::gui::state::document::Document;
 use crate::gui::state::inspect::Inspect;
-use crate::gui::state::inspect::details::Remedy;
+use crate::gui::state::inspect::details::Fix;
 use crate::gui::state::inspect::editor::{Obstacle, Subject};
 use crate::gui::state::inspect::inspection::Inspection;
 use crate::gui::state::scene::Scene;
@@ -23,8 +23,8 @@ const LANGUAGES: [Language; 3] = [Language::Pydantic, Language::Zod, Language::J
 const MOST_LINE_CHARACTERS: usize = 1000;
 
 pub fn show(ui: &mut Ui, scene: &Scene<'_>, document: &mut Document, inspection: &Inspection, inspect: &mut Inspect) {
-    let remedy = inspect.remedy(scene.workers);
-    let Some(Remedy { advice, edited }) = remedy.as_deref().and_then(Option::as_ref) else { return };
+    let fix = inspect.fix(scene.workers);
+    let Some(Fix { advice, edited }) = fix.as_deref().and_then(Option::as_ref) else { return };
     let chosen = advice.changes.iter().find(|change| Some(change.language) == inspect.language);
     let shown = chosen.or(advice.changes.first());
     let obstacle = edited.as_ref().and_then(|_| Obstacle::of(inspection, document));

@@ -27,7 +27,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, remedy: Option<&Remedy>, overvie
         match remedy {
             None => ui.quiet("The portable list is being tried."),
             Some(remedy) if !remedy.is_needed => {
-                ui.quiet("A portable list would gain nothing: no tool has a fault on those of its providers and clients that are on show.");
+                ui.quiet(
+                    "A portable list would gain nothing: no tool has a fault on those of its providers and clients \
+                     that are on show.",
+                );
             }
             Some(remedy) => {
                 let offer = remedy.offers.made.get(overview.entry).or(remedy.offers.made.first());

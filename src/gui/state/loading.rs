@@ -20,7 +20,7 @@ use crate::{Catalog, Configuration, ConfiguredServer, Content, Format, LoadError
 /// An editor's save is several events, so a refresh waits for the last of them.
 const SETTLE: Duration = Duration::from_millis(60);
 
-pub struct Reading {
+pub struct Loading {
     workers: Workers,
     /// A new read cancels the one before.
     task: Option<Task<Vec<Action>>>,
@@ -30,7 +30,7 @@ pub struct Reading {
     waiting: Option<Waiting>,
 }
 
-impl Reading {
+impl Loading {
     pub fn new(workers: &Workers) -> Self {
         Self { workers: workers.clone(), task: None, activity: String::new(), waiting: None }
     }
