@@ -17,7 +17,7 @@ pub enum Reveal {
 
 /// A list, and the room for it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct View {
+pub struct Viewport {
     pub count: usize,
     /// The height of a row that does not wrap, which stands in for those that were never in view.
     pub least_row: f32,
@@ -36,7 +36,7 @@ pub struct Scroll {
     top: usize,
     /// The part of the top row that is above the view.
     hidden: f32,
-    view: View,
+    view: Viewport,
     in_view: Range<usize>,
     /// What measured rows have above the least height.
     extra: BTreeMap<usize, f32>,
@@ -44,7 +44,7 @@ pub struct Scroll {
 
 impl Scroll {
     /// Where the room is about to change, a row that is in view stays so.
-    pub fn hold_on_to(&mut self, row: usize, view: View) {
+    pub fn hold_on_to(&mut self, row: usize, view: Viewport) {
         let is_resized = (view.width, view.height) != (self.view.width, self.view.height);
         if is_resized && self.in_view.contains(&row) {
             self.reveal.get_or_insert(Reveal::AtEdge(row));
@@ -52,9 +52,10 @@ impl Scroll {
     }
 
     /// Finds the rows that are in view. `measure` is asked only for those, and for the few that are passed on the way.
-    pub fn settle(&mut self, view: View, mut measure: impl FnMut(usize) -> f32) -> Range<usize> {
+    pub fn settle(&mut self, view: Viewport, mut measure: impl FnMut(usize) -> f32) -> Range<usize> {
         if view != self.view || self.extra.len() > MOST_MEASURED_ROWS {
             self.extra.clear();
+            self.in_view = 0..0;
             self.view = view;
         }
         let Some(last) = view.count.checked_sub(1) else { return 0..0 };
@@ -64,6 +65,7 @@ impl Scroll {
             self.jump(self.offset() + moved);
         } else {
             self.hidden += moved;
+            self.pass_measured_rows();
         }
         self.find_top(&mut measure);
         if let Some(reveal) = self.reveal.take() {
@@ -122,6 +124,18 @@ impl Scroll {
         self.hidden = (offset - self.above(self.top)).max(0.0);
     }
 
+    /// Moves `top` down through the rows that were in view in the last frame, without measuring them again.
+    fn pass_measured_rows(&mut self) {
+        while self.top + 1 < self.in_view.end {
+            let height = self.view.least_row + self.extra.get(&self.top).unwrap_or(&0.0);
+            if self.hidden < height {
+                return;
+            }
+            self.hidden -= height;
+            self.top += 1;
+        }
+    }
+
     /// Moves `top` until `hidden` lies within it.
     fn find_top(&mut self, measure: &mut impl FnMut(usize) -> f32) {
         while self.hidden < 0.0 && self.top > 0 {
@@ -163,7 +177,7 @@ impl Scroll {
 mod tests {
     use super::*;
 
-    const VIEW: View = View { count: 100_000, least_row: 20.0, width: 400.0, height: 200.0 };
+    const VIEW: Viewport = Viewport { count: 100_000, least_row: 20.0, width: 400.0, height: 200.0 };
 
     /// Every third row wraps twice.
     fn height(row: usize) -> f32 {
@@ -199,6 +213,19 @@ mod tests {
         assert_eq!(rows.end, VIEW.count);
         assert_eq!(rows.map(height).sum::<f32>() - scroll.hidden(), VIEW.height);
         assert!(measured.len() < 20, "{measured:?}");
+    }
+
+    #[test]
+    fn rows_that_leave_the_view_are_not_measured_again() {
+        let (mut scroll, mut measured) = (Scroll::default(), std::collections::BTreeSet::new());
+        scroll.settle(VIEW, height);
+        scroll.moved = 170.0;
+        let rows = scroll.settle(VIEW, |row| {
+            measured.insert(row);
+            height(row)
+        });
+        assert_eq!(distance(&scroll), 170.0);
+        assert_eq!(measured, rows.collect());
     }
 
     #[test]

@@ -19,7 +19,7 @@ use super::purpose::{Consent, Purpose};
 use super::saving::{SaveTo, nothing_saved};
 use super::writing::{Destination, Saved, Writing};
 use crate::gui::mark::Sign;
-use crate::{ReadAs, Target};
+use crate::{ReadAs, Target, Targets};
 
 impl State {
     /// Applies what the user asked for, which ends the messages about their last step.
@@ -39,15 +39,15 @@ impl State {
     fn apply(&mut self, action: Action) {
         match action {
             Action::Command(command) => self.run(command),
-            Action::OpenFiles(paths) => self.reading.files(paths, ReadAs::Tool, Use::Open),
-            Action::OpenSample { name, text } => self.reading.sample(name, text),
-            Action::Paste(text) => self.reading.paste(text, self.choices.known.clone(), self.document.is_some()),
+            Action::OpenFiles(paths) => self.loading.files(paths, ReadAs::Tool, Use::Open),
+            Action::OpenSample { name, text } => self.loading.sample(name, text),
+            Action::Paste(text) => self.loading.paste(text, self.choices.known.clone(), self.document.is_some()),
             Action::ConnectTo { server, typed } => {
                 self.typed_server = typed;
-                self.reading.typed_server(server);
+                self.loading.typed_server(server);
             }
-            Action::StartServers(configuration, servers) => self.reading.servers(configuration, servers),
-            Action::StopWaitingForServers => self.reading.stop_waiting(),
+            Action::StartServers(configuration, servers) => self.loading.servers(configuration, servers),
+            Action::StopWaitingForServers => self.loading.stop_waiting(),
             Action::GoOnWithoutFailedServers => {
                 if let Some(document) = &mut self.document {
                     document.forget_failed_servers();
@@ -63,15 +63,7 @@ impl State {
             Action::Pick(purpose) => self.pick(purpose),
             Action::Picked { purpose, paths, consent } => self.use_paths(purpose, paths, consent),
             Action::Written { names, edits } => self.note_written(&names, edits),
-            Action::ProfileAdded { known, target, path } => {
-                self.choices.known = known;
-                if !target.warnings().is_empty() {
-                    self.banner = Some(Banner::new(Sign::Changed, target.warnings().join("\n"), Lasts::UntilRead));
-                }
-                self.choices.select(target);
-                self.remembered.add_profile(&path);
-                self.choices.profiles.push(path);
-            }
+            Action::ProfileAdded { known, target, path } => self.add_profile(known, target, path),
             Action::SelectTool(index) => self.select_tool(index),
             Action::SelectArgument { tool, origin } => {
                 self.select_tool(tool);
@@ -88,9 +80,7 @@ impl State {
             }
             Action::SetMembers(members) => {
                 self.choices.set_members(&members);
-                if let Some(list) = &self.choices.portable {
-                    self.compare.renew(list);
-                }
+                self.compare.renew(&self.choices);
             }
             Action::Reveal { tool, target, origin } => {
                 self.select_tool(tool);
@@ -156,6 +146,16 @@ impl State {
         }
     }
 
+    fn add_profile(&mut self, known: Targets, target: Target, path: PathBuf) {
+        if !target.warnings().is_empty() {
+            self.banner = Some(Banner::new(Sign::Changed, target.warnings().join("\n"), Lasts::UntilRead));
+        }
+        self.remembered.add_profile(&path);
+        self.choices.add_profile(known, path);
+        self.choices.select(target);
+        self.compare.renew(&self.choices);
+    }
+
     fn ask_inspect(&mut self, request: Request) {
         self.view = View::Inspect;
         self.inspect.requests.push(request);
@@ -177,12 +177,12 @@ impl State {
         let inputs = self.document.as_ref().map(Document::source_paths).unwrap_or_default();
         let to = Destination { path: path.clone(), consent, inputs };
         match purpose {
-            Purpose::Open => self.reading.files(paths, ReadAs::Tool, Use::Open),
+            Purpose::Open => self.loading.files(paths, ReadAs::Tool, Use::Open),
             Purpose::Compare | Purpose::Version => {
                 let read_as = self.document.as_ref().map(|document| document.read_as).unwrap_or_default();
-                self.reading.files(paths, read_as, Use::Compare);
+                self.loading.files(paths, read_as, Use::Compare);
             }
-            Purpose::Profile => self.reading.profile(path, self.choices.known.clone()),
+            Purpose::Profile => self.loading.profile(path, self.choices.known.clone()),
             Purpose::SaveAs => {
                 let Some(document) = &self.document else { return };
                 let (catalog, saved) = (document.catalog.clone(), Saved::of(document, Some(path)));
@@ -230,8 +230,8 @@ impl State {
     }
 
     fn cancel(&mut self) {
-        if self.reading.is_busy() {
-            self.reading.cancel();
+        if self.loading.is_busy() {
+            self.loading.cancel();
             return;
         }
         self.survey.cancel();

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::choices::ids;
 use super::derived::Shared;
 use super::document::Document;
 use super::live::{Live, configuration_of};
 use super::purpose::{export_extension, plan_path};
+use super::shell::Shell;
 use super::tools::full_name;
 use crate::live::masked_command;
 use crate::load::MASK;
@@ -24,6 +26,8 @@ pub enum NoCommand {
     ControlCharacter,
     #[error("the servers start in different folders")]
     SeveralFolders,
+    #[error("a value has a double quote or ends in a backslash, which not every PowerShell passes on")]
+    Unquotable,
 }
 
 /// What a command does about the arguments, variables, address and headers of a server that is in no file.
@@ -69,7 +73,7 @@ impl Inputs {
         }
     }
 
-    /// One line for a POSIX shell. Tools that were pasted or captured are read from standard input.
+    /// One line for the system's shell. Tools that were pasted or captured are read from standard input.
     pub fn command(&self, catalog: &Catalog, convert: &Convert<'_>) -> Result<String, NoCommand> {
         let mut words = vec!["toolprism".to_owned(), "convert".to_owned()];
         words.extend(self.input_words());
@@ -86,10 +90,8 @@ impl Inputs {
         if convert.with_plan {
             words.extend(option("--restore-plan", plan_path(&output).display().to_string()));
         }
-        let line = match self.folder()? {
-            Some(folder) => format!("cd {} && {}", shell_words::quote(&whole(folder)), shell_words::join(words)),
-            None => shell_words::join(words),
-        };
+        let folder = self.folder()?.map(whole);
+        let line = Shell::USUAL.line(folder.as_deref(), &words).ok_or(NoCommand::Unquotable)?;
         if printable(&line) == line { Ok(line) } else { Err(NoCommand::ControlCharacter) }
     }
 
@@ -118,9 +120,10 @@ impl Inputs {
                 if is_masked {
                     command = masked_command(&command);
                 }
-                let variables =
-                    environment.iter().map(|(name, secret)| format!("{name}={} ", shell_words::quote(&value(secret))));
-                option("--mcp", variables.collect::<String>() + &shell_words::join(command))
+                let quote = |word: &str| Shell::USUAL.quote_for_mcp(word);
+                let variables = environment.iter().map(|(name, secret)| format!("{name}={}", quote(&value(secret))));
+                let words: Vec<_> = variables.chain(command.iter().map(|word| quote(word))).collect();
+                option("--mcp", words.join(" "))
             }
             Transport::Http { url, headers } => {
                 let url = if is_masked { format!("{}/{MASK}", transport.label()) } else { value(url) };
@@ -145,10 +148,10 @@ impl Inputs {
     }
 
     fn target_words(&self, target: &Target) -> Vec<String> {
-        let ids = |list: &Target| list.members().iter().map(|member| member.id().to_owned()).collect::<Vec<_>>();
+        let members = ids(target.members());
         let mut words = option("--to", target.id().to_owned());
-        if Targets::default().get(target.id()).is_ok_and(|usual| ids(&usual) != ids(target)) {
-            words.extend(option("--for", ids(target).join(",")));
+        if Targets::default().get(target.id()).is_ok_and(|usual| ids(usual.members()) != members) {
+            words.extend(option("--for", members.join(",")));
         }
         // A profile may replace a built-in target, or one that a route leads to.
         for profile in &self.profiles {

@@ -12,7 +12,7 @@ pub mod schema_text;
 pub mod selection;
 
 use self::call::TryCall;
-use self::details::{Details, Remedy, RemedyInput};
+use self::details::{Details, Fix, FixInput};
 use self::editor::Editor;
 use self::find::Find;
 use self::inspection::{Inspection, InspectionInput};
@@ -28,7 +28,7 @@ use crate::report::Size;
 use crate::report::advice::Language;
 use crate::text::{bytes, counted};
 
-/// A command that waits until there is an inspection to run it on.
+/// A command that waits for the inspection of what is selected now.
 #[derive(Clone, Copy)]
 pub enum Request {
     /// Moves to another change.
@@ -83,7 +83,7 @@ pub struct Inspect {
     shown: Option<Shared<Inspection>>,
     details: Derived<Shared<Inspection>, Details>,
     /// For the selected finding.
-    remedy: Derived<RemedyInput, Option<Remedy>>,
+    fix: Derived<FixInput, Option<Fix>>,
     /// The declaration's size, with its tokens.
     size: Derived<Shared<Inspection>, Option<Size>>,
 }
@@ -108,6 +108,15 @@ impl Inspect {
         Some(inspection)
     }
 
+    /// The commands that can be run. While the inspection is behind, it may be of another tool or an older text.
+    pub fn take_due_requests(&mut self, document: &Document) -> Vec<Request> {
+        if self.inspection.current().is_some() && document.is_parsed() {
+            std::mem::take(&mut self.requests)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// The tokenizer takes a moment to load, so this is called once everything else is on show.
     pub fn count_tokens(&mut self, workers: &Workers, inspection: &Shared<Inspection>) {
         self.size.update(workers, inspection.clone(), |inspection, _| Ok(Size::after(&inspection.conversion, true)));
@@ -119,14 +128,15 @@ impl Inspect {
     }
 
     /// What to change about the selected finding, once that is known.
-    pub fn remedy(&mut self, workers: &Workers) -> Option<Shared<Option<Remedy>>> {
-        let input = RemedyInput { inspection: self.shown.clone()?, finding: self.selection.finding? };
-        self.remedy.update(workers, input, |input, _| Ok(Remedy::of(&input)));
-        self.remedy.current()
+    pub fn fix(&mut self, workers: &Workers) -> Option<Shared<Option<Fix>>> {
+        let input = FixInput { inspection: self.shown.clone()?, finding: self.selection.finding? };
+        self.fix.update(workers, input, |input, _| Ok(Fix::of(&input)));
+        self.fix.current()
     }
 
     pub fn pause(&mut self) {
-        self.remedy.pause();
+        self.requests.clear();
+        self.fix.pause();
         self.inspection.pause();
         self.details.pause();
         self.size.pause();
