@@ -45,6 +45,8 @@ pub mod gui;
 mod interrupt;
 #[cfg(feature = "cli")]
 mod save;
+#[cfg(feature = "cli")]
+mod shell;
 
 pub use client::Fate;
 pub use convert::{

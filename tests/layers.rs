@@ -12,6 +12,7 @@ const ORDER: &[&str] = &[
     "text",
     "interrupt",
     "save",
+    "shell",
     "json",
     "rule",
     "schema",

@@ -11,6 +11,7 @@ use super::output::{Syntax, print_as};
 use super::{Outcome, style};
 use crate::live::{Concern, Offer, Offers};
 use crate::report::Matrix;
+use crate::shell::Shell;
 use crate::text::{printable, suggestion};
 use crate::{Catalog, Content, Options, Target, Targets};
 
@@ -31,9 +32,8 @@ pub fn say(matrix: &Matrix, concern: Concern) {
         );
         if offer.has_masks() {
             message += "\nKeep your own values where it has •••.";
-            if let Some(file) = file {
-                message +=
-                    &format!(" To have them filled in, pipe this to your clipboard:\n  {}", command(&offer, file));
+            if let Some(command) = file.and_then(|file| command(&offer, file)) {
+                message += &format!(" To have them filled in, pipe this to your clipboard:\n  {command}");
             }
         }
         style::say(style::INFO, "help", &message);
@@ -54,13 +54,13 @@ pub fn say_for(catalog: &Catalog, targets: &[Target], options: &Options, concern
     }
 }
 
-fn command(offer: &Offer, file: &Path) -> String {
+fn command(offer: &Offer, file: &Path) -> Option<String> {
     let (file, members) = (file.to_string_lossy(), offer.members.join(","));
     let mut words = vec!["toolprism", "proxy-entry", &file, "--server", &offer.server.name];
     if !members.is_empty() {
         words.extend(["--for", &members]);
     }
-    shell_words::join(words)
+    Shell::USUAL.line(None, &words.into_iter().map(str::to_owned).collect::<Vec<_>>())
 }
 
 pub fn write_entry(args: &ProxyEntryArgs, targets: &Targets) -> Result<Outcome> {

@@ -10,10 +10,10 @@ use super::derived::Shared;
 use super::document::Document;
 use super::live::{Live, configuration_of};
 use super::purpose::{export_extension, plan_path};
-use super::shell::Shell;
 use super::tools::full_name;
 use crate::live::masked_command;
 use crate::load::MASK;
+use crate::shell::Shell;
 use crate::text::printable;
 use crate::{Catalog, Export, ExportOptions, Options, ReadAs, Secret, Target, Targets, Transport};
 

@@ -30,7 +30,6 @@ mod saving;
 pub mod scene;
 pub mod settings;
 pub mod sheet;
-mod shell;
 pub mod survey;
 pub mod tools;
 mod writing;

@@ -28,6 +28,7 @@ impl Shell {
     }
 
     /// One word of the value of `--mcp`, which toolprism splits itself by the rules of the same system.
+    #[cfg(feature = "gui")]
     pub fn quote_for_mcp(self, word: &str) -> String {
         let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == '\'' || c == '"');
         match self {
@@ -118,6 +119,7 @@ mod tests {
         }
     }
 
+    #[cfg(feature = "gui")]
     #[test]
     fn a_servers_words_are_quoted_as_windows_splits_them() {
         let words = [r"C:\mcp\server.js", r"C:\a b\", "it's", "it’s so", ""];
