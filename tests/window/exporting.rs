@@ -232,3 +232,13 @@ fn export_asks_for_a_target_only_while_none_is_ticked() {
     assert!(window.shows("Converting…") && !window.shows("Choose a target."));
     window.see("Nothing is exported for Anthropic");
 }
+
+#[test]
+fn an_output_schema_that_is_left_out_is_named() {
+    let list = r#"{"tools": [{"name": "ids", "inputSchema": {"type": "object"}, "outputSchema": {"type": "array"}}]}"#;
+    let mut window = Window::with(&[("t.json", list)]);
+    window.click("Export…");
+    window.click("Portable list");
+    window.click("Gemini");
+    window.see("1 tool is sent without an output schema: ids");
+}

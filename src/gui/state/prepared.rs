@@ -46,7 +46,8 @@ impl Prepared {
     pub fn written(target: Target, export: Export, command: Result<String, NoCommand>) -> Self {
         let summary = ExportSummary::of(&export);
         let mut remarks = vec![totals(&export, &summary)];
-        remarks.extend(non_strict(&summary));
+        remarks.extend(sent(&summary.non_strict, "non-strict"));
+        remarks.extend(sent(&summary.without_output_schema, "without an output schema"));
         remarks.extend(what_to_restore(&summary));
         remarks.extend(name_each(summary.left_out.into_iter(), Sign::Unknown, "is left out"));
         remarks.extend(export.request_findings.iter().map(about_request));
@@ -126,12 +127,11 @@ fn totals(export: &Export, summary: &ExportSummary<'_>) -> Remark {
     Remark::new(mark, &format!("{tools}, {}: {}.", bytes(export.json.len()), counts.join(", ")))
 }
 
-fn non_strict(summary: &ExportSummary<'_>) -> Option<Remark> {
-    let tools = &summary.non_strict;
+/// "1 tool is sent non-strict: `set_headers`."
+fn sent(tools: &[&Tool], how: &str) -> Option<Remark> {
     let names: Vec<_> = tools.iter().map(|tool| format!("`{}`", tool.name())).collect();
     let verb = if tools.len() == 1 { "is" } else { "are" };
-    let text =
-        format!("{} {verb} sent non-strict: {}.", counted(tools.len(), "tool"), listed(&names, MOST_NAMED_TOOLS));
+    let text = format!("{} {verb} sent {how}: {}.", counted(tools.len(), "tool"), listed(&names, MOST_NAMED_TOOLS));
     (!tools.is_empty()).then(|| Remark::new(Sign::Changed, &text))
 }
 
