@@ -44,14 +44,15 @@ pub(super) fn claims(mcp: &Target, members: &[Target]) -> Claims {
         claims = claims.intersection(&member.demands());
     }
     // Whatever the members would let pass, the list is read by validators too.
-    for claim in [&mut claims.keywords[Keyword::Nullable], &mut claims.shapes[Shape::QuotedEnum]] {
+    let illegal = &mcp.demands().shapes[Shape::Illegal];
+    let bar = |claim: &mut Claim, subject| {
         if claim.standing < Standing::Precaution {
-            let subject = claim.subject;
-            *claim = Claim { subject, standing: Standing::Precaution, ..mcp.demands().shapes[Shape::Illegal].clone() };
+            *claim = Claim { standing: Standing::Precaution, ..illegal.clone() };
         }
-    }
-    claims.keywords[Keyword::Nullable].subject = Subject::Keyword(Keyword::Nullable);
-    claims.shapes[Shape::QuotedEnum].subject = Subject::Shape(Shape::QuotedEnum);
+        claim.subject = subject;
+    };
+    bar(&mut claims.keywords[Keyword::Nullable], Subject::Keyword(Keyword::Nullable));
+    bar(&mut claims.shapes[Shape::QuotedEnum], Subject::Shape(Shape::QuotedEnum));
     claims
 }
 
