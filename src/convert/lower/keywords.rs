@@ -9,7 +9,7 @@ use crate::convert::rules::{
 use crate::json::Keyword::*;
 use crate::json::{Keyword, Keywords, Member};
 use crate::rule::Effect;
-use crate::schema::vocabulary::{COMBINATORS, SIDE_NOTES};
+use crate::schema::vocabulary::{COMBINATORS, SIDE_NOTES, UNIONS};
 use crate::schema::{Node, Place, Shape, Site, looks_like_reference, pattern};
 use crate::target::{Claim, Measure};
 
@@ -64,7 +64,9 @@ impl<'a> Lowering<'a> {
         }
         let references = &self.build.references;
         let target = references.target_of(node.json()).map(|target| references.follow(target));
-        let branches = node.json().list(AnyOf).iter().chain(target.map_or(&[][..], |target| target.list(AnyOf)));
+        // The target may not be lowered yet, and its `oneOf` will then be an `anyOf`.
+        let targets_branches = target.iter().flat_map(|target| target.among(UNIONS)).flat_map(|own| own.value.items());
+        let branches = node.json().list(AnyOf).iter().chain(targets_branches);
         let below: Keywords = branches.chain(&target).flat_map(|schema| schema.keywords()).collect();
         for &member in node.json().among(below & SIDE_NOTES) {
             if let Some(claim) = self.objects_to(Shape::RepeatedAnnotation, member.at) {

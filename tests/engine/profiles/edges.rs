@@ -324,6 +324,16 @@ fn moonshot_gets_no_definition_that_holds_a_slash_in_a_key() {
 }
 
 #[test]
+fn moonshot_gets_no_default_beside_a_reference_to_branches_that_have_one() {
+    let either = json!({"oneOf": [{"type": "string", "default": "a"}, {"type": "integer"}]});
+    let schema = with_definitions(json!({"$ref": "#/$defs/Either", "default": 1}), json!({"Either": either}));
+    assert_eq!(
+        sent_whole("moonshot", &schema, Refused, Exact)["properties"]["value"],
+        json!({"$ref": "#/$defs/Either", "description": "{default: 1}"})
+    );
+}
+
+#[test]
 fn moonshot_gets_no_name_that_its_paths_cannot_hold() {
     for (name, new_name) in [("", "1"), ("Page{T}", "Page_T_")] {
         let schema = with_definitions(reference(name), json!({name: {"type": "string"}}));
