@@ -179,16 +179,25 @@ pub fn install(context: &egui::Context) {
     }
 }
 
+/// What none of them has, such as Chinese or emoji, comes from the system's fonts.
 fn fonts() -> FontDefinitions {
-    let mut fonts = FontDefinitions::default();
-    // Of the bundled fonts, only the monospace one has the arrows and triangles.
-    let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
-    let mut add = |family, name: &str, data: &'static [u8]| {
-        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(data)));
-        fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
-    };
-    add(FontFamily::Proportional, "Inter", include_bytes!("../../../assets/fonts/Inter-Regular.otf"));
-    add(strong_family(), "Inter SemiBold", include_bytes!("../../../assets/fonts/Inter-SemiBold.otf"));
+    let files: [(&str, &[u8]); 3] = [
+        ("Inter", include_bytes!("../../../assets/fonts/Inter-Regular.otf")),
+        ("Inter SemiBold", include_bytes!("../../../assets/fonts/Inter-SemiBold.otf")),
+        ("Hack", epaint_default_fonts::HACK_REGULAR),
+    ];
+    let families = [
+        (FontFamily::Proportional, ["Inter", "Hack"]),
+        (strong_family(), ["Inter SemiBold", "Hack"]),
+        (FontFamily::Monospace, ["Hack", "Inter"]),
+    ];
+    let mut fonts = FontDefinitions::empty();
+    for (name, file) in files {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(file)));
+    }
+    for (family, names) in families {
+        fonts.families.insert(family, names.map(str::to_owned).into());
+    }
     fonts
 }
 
