@@ -212,11 +212,18 @@ fn spellings(value: &str) -> Vec<String> {
         for part in parts.chain(whole.split_whitespace()).chain(user).chain([whole.as_str()]) {
             spellings.push(part.to_owned());
             if part.len() >= SHORTEST_SECRET {
-                spellings.push(BASE64_STANDARD_NO_PAD.encode(part));
+                spellings.extend(in_base64(part));
             }
         }
     }
     spellings
+}
+
+/// Base64 spells three bytes at a time, so a secret after `user:` has one of three spellings. Characters that also
+/// depend on what stands before it are left off.
+fn in_base64(secret: &str) -> [String; 3] {
+    [("", 0), (" ", 2), ("  ", 3)]
+        .map(|(before, shared)| BASE64_STANDARD_NO_PAD.encode(format!("{before}{secret}")).split_off(shared))
 }
 
 /// Some clients take a whole command line as the program, with variables in front or arguments behind.

@@ -116,3 +116,16 @@ fn a_list_masks_built_in_tools_and_says_so_when_it_is_loaded() {
         assert!(again.notices()[0].contains("masked settings"));
     }
 }
+
+#[test]
+fn a_secret_is_masked_in_base64_whatever_stands_before_it() {
+    use base64::Engine;
+
+    let secret = "sk-abcDEF123456xyz789";
+    let environment = vec![("API_KEY".into(), Secret::new(secret))];
+    let server = Transport::Command { program: "run".into(), arguments: Vec::new(), environment, folder: None };
+    for (user, shown) in [("u:", "dTp"), ("us:", "dXM6"), ("use:", "dXNlOn")] {
+        let encoded = base64::prelude::BASE64_STANDARD_NO_PAD.encode(format!("{user}{secret}"));
+        assert_eq!(server.masked(&format!("Basic {encoded}")), format!("Basic {shown}•••"));
+    }
+}
