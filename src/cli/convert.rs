@@ -8,11 +8,12 @@ use super::args::{ConvertArgs, Rejected};
 use super::output::write_json;
 use super::style::{self, say};
 use super::{Outcome, input, offer};
+use crate::convert::Caveat;
 use crate::live::Concern;
 use crate::report::export::{ExportSummary, Omission};
 use crate::report::wording;
 use crate::text::printable;
-use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Targets, Tool, Verdict, save};
+use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Target, Targets, Tool, Verdict, save};
 
 /// Tools that one line names. The others are counted.
 const MOST_NAMED: usize = 8;
@@ -50,7 +51,7 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
     if let Some(path) = &args.restore_plan {
         write_json(Some(path), format!("{:#}\n", serde_json::to_value(export.restore_plan())?).as_bytes())?;
     }
-    say_summary(&export, args.restore_plan.as_deref());
+    say_summary(&export, &target, args.restore_plan.as_deref());
     // The program ends here, and freeing thousands of trees one by one would only delay that.
     std::mem::forget((export, catalog));
     Ok(Outcome::Clean)
@@ -95,7 +96,7 @@ fn ways_out(conversion: &Conversion) -> Vec<String> {
     ways
 }
 
-fn say_summary(export: &Export, plan: Option<&Path>) {
+fn say_summary(export: &Export, target: &Target, plan: Option<&Path>) {
     let summary = ExportSummary::of(export);
     for omission in &summary.left_out {
         say(style::CHANGED, "left out", &reason(omission));
@@ -108,12 +109,13 @@ fn say_summary(export: &Export, plan: Option<&Path>) {
             say(style::CHANGED, &verdict.to_string(), &format!("{}; `check` shows where", count_and_names(tools)));
         }
     }
-    if !summary.non_strict.is_empty() {
-        say(style::CHANGED, "non-strict", &count_and_names(&summary.non_strict));
-    }
-    if !summary.without_output_schema.is_empty() {
-        let tools = count_and_names(&summary.without_output_schema);
-        say(style::CHANGED, "left out", &format!("the output schema of {tools}; `check` shows why"));
+    for (caveat, tools) in summary.by_caveat.iter().filter(|(_, tools)| !tools.is_empty()) {
+        let (tools, how) = (count_and_names(tools), caveat.how_sent());
+        if caveat == Caveat::NonStrict {
+            say(style::CHANGED, how, &tools);
+        } else {
+            say(style::CHANGED, "warning", &format!("{tools} sent {how}; `check --to {}` shows why", target.id()));
+        }
     }
     if summary.needs_restore > 0 {
         let mut message = "undo this in what the model sends, before you use it".to_owned();
@@ -147,7 +149,11 @@ fn count_and_names(tools: &[&Tool]) -> String {
 }
 
 fn names(tools: &[&Tool]) -> String {
-    let named: Vec<_> = tools.iter().take(MOST_NAMED).map(|tool| printable(tool.name())).collect();
+    let in_full = |tool: &Tool| match tool.namespace() {
+        Some(namespace) => format!("{namespace}.{}", tool.name()),
+        None => tool.name().to_owned(),
+    };
+    let named: Vec<_> = tools.iter().take(MOST_NAMED).map(|tool| printable(&in_full(tool)).into_owned()).collect();
     match tools.len() - named.len() {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),

@@ -4,13 +4,14 @@ use std::cell::LazyCell;
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
+use enumset::EnumSet;
 use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
 
 use super::finding::joined;
 use super::job::{Job, Need};
-use super::rules::{free_form, output_left_out, ref_recursive, sent_non_strict};
-use super::{ArgumentPaths, Converted, Converter, Finding, FindingKind, Objection, Options, ToolPlan, Verdict};
+use super::rules::{free_form, ref_recursive};
+use super::{ArgumentPaths, Caveat, Converted, Converter, Finding, FindingKind, Objection, Options, ToolPlan, Verdict};
 use crate::client::Fate;
 use crate::json::{Json, Member};
 use crate::load::{Tool, without_credentials};
@@ -40,8 +41,7 @@ self_cell!(
 struct Outline {
     verdict: Verdict,
     needs_restore: bool,
-    is_sent_non_strict: bool,
-    loses_output_schema: bool,
+    caveats: EnumSet<Caveat>,
 }
 
 struct Shared {
@@ -94,8 +94,7 @@ impl Conversion {
         let outline = Outline {
             verdict: converted.verdict,
             needs_restore: converted.needs_restore(&converter.catalog().tools()[index]),
-            is_sent_non_strict: converted.has(&sent_non_strict::RULE),
-            loses_output_schema: converted.has(&output_left_out::RULE),
+            caveats: converted.caveats(),
         };
         Self::unconverted(converter, index, Some(outline))
     }
@@ -183,6 +182,14 @@ impl Conversion {
         self.converted().renamed_arguments
     }
 
+    /// The title of whoever accepts or refuses it. A tool that says `strict: true` meets its API's strict mode.
+    pub(crate) fn provider_title(&self) -> &str {
+        let (converted, target) = (self.converted(), self.target());
+        let has_switched = converted.is_strict && !converted.is_response && !target.profile().strict;
+        let strict_mode = if has_switched { self.converter().counterpart() } else { None };
+        strict_mode.unwrap_or(target).provider_title()
+    }
+
     /// The property of the declaration that holds the whole answer, where a response schema was wrapped.
     pub(crate) fn answer_key(&self) -> Option<&str> {
         self.converted().wrapper.filter(|_| self.converted().is_response)
@@ -204,12 +211,11 @@ impl Conversion {
 
     /// Whether strict mode rejected it, and it is sent without on request.
     pub fn is_sent_non_strict(&self) -> bool {
-        self.0.outline.map_or_else(|| self.has(&sent_non_strict::RULE), |outline| outline.is_sent_non_strict)
+        self.caveats().contains(Caveat::NonStrict)
     }
 
-    /// Whether the tool is sent without its output schema, to a target that reads those.
-    pub fn loses_output_schema(&self) -> bool {
-        self.0.outline.map_or_else(|| self.has(&output_left_out::RULE), |outline| outline.loses_output_schema)
+    pub(crate) fn caveats(&self) -> EnumSet<Caveat> {
+        self.0.outline.map_or_else(|| self.converted().caveats(), |outline| outline.caveats)
     }
 
     /// How to turn the model's calls back into the tool's own terms; `None` when the tool is rejected.
@@ -250,7 +256,7 @@ impl Conversion {
             let in_input = input.as_ref().filter(holds);
             let in_output = if in_input.is_none() { output.as_ref().filter(holds) } else { None };
             let objection =
-                Objection::of(note, self.target().provider_title(), in_input.or(in_output).map(ArgumentPaths::index));
+                Objection::of(note, self.provider_title(), in_input.or(in_output).map(ArgumentPaths::index));
             Finding {
                 rule: note.rule,
                 pointer: in_input.map(|paths| paths.index().pointer(note.at)).unwrap_or_default(),

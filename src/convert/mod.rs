@@ -1,5 +1,6 @@
 //! From a tool and a dialect to a declaration, its findings, and the plan that restores its calls.
 
+mod caveat;
 mod conversion;
 mod converter;
 mod draft;
@@ -19,13 +20,14 @@ mod response;
 mod route;
 pub(crate) mod rules;
 
+pub(crate) use caveat::Caveat;
 pub use conversion::{Conversion, WayOut};
 pub use converter::Converter;
 pub use export::{Blocked, Export, ExportOptions};
 pub(crate) use finding::{ArgumentPaths, FindingKind, Objection, joined, place};
 pub use finding::{Finding, Verdict};
 pub(crate) use job::{Converted, Need};
-pub(crate) use names::argument_renames;
+pub(crate) use names::{argument_renames, fitting_name};
 pub(crate) use notes::Note;
 pub use options::Options;
 pub(crate) use plan::{Case, Step};

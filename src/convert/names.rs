@@ -223,7 +223,7 @@ pub(super) fn tool_names(
 }
 
 /// The name that `rules` take for `name`, which has no other beside it.
-pub(super) fn fitting_name(name: &str, rules: &[NameRule]) -> String {
+pub(crate) fn fitting_name(name: &str, rules: &[NameRule]) -> String {
     Namer::new(rules, FxHashSet::default()).fresh(name).unwrap_or_else(|| name.to_owned())
 }
 

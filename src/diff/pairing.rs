@@ -6,7 +6,9 @@ use std::collections::{BTreeSet, VecDeque};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::convert::fitting_name;
 use crate::load::Tool;
+use crate::target::{Caution, NameRule, Targets};
 
 /// Clients shorten only names that are at least about this long.
 const SHORTEST_CUT: usize = 24;
@@ -35,6 +37,7 @@ pub(super) fn pair(old: &[&Tool], new: &[&Tool]) -> Vec<Option<usize>> {
     pairs.by_name(|old| &old.cleaned, |new| vec![&new.cleaned]);
     pairs.by_name(|old| &old.cleaned, |new| tails(&new.cleaned).collect());
     pairs.by_name(|old| &old.cleaned, |new| stem(&new.cleaned).into_iter().flat_map(tails).collect());
+    pairs.by_renaming();
     pairs.by_remnant();
     pairs.new_of
 }
@@ -147,6 +150,26 @@ impl<'n> Pairs<'n> {
                 && let Some(old) = guesses(names).into_iter().find_map(|guess| free.get_mut(guess)?.pop_front())
             {
                 self.join(old, new);
+            }
+        }
+    }
+
+    /// Gives each free old tool the free new one that has the name which some target would send it under.
+    fn by_renaming(&mut self) {
+        let free = self.new.iter().enumerate().filter(|(new, _)| !self.is_taken[*new]);
+        let mut free: FxHashMap<_, _> = free.map(|(new, names)| (names.written.as_str(), new)).collect();
+        if free.is_empty() || self.new_of.iter().all(Option::is_some) {
+            return;
+        }
+        for target in Targets::default().all() {
+            let rules = target.dialect(Caution::Usual).tool_names();
+            for (old, names) in self.old.iter().enumerate() {
+                if self.new_of[old].is_none()
+                    && NameRule::broken_by(rules, &names.written).is_some()
+                    && let Some(new) = free.remove(fitting_name(&names.written, rules).as_str())
+                {
+                    self.join(old, new);
+                }
             }
         }
     }

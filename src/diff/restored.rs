@@ -71,7 +71,7 @@ pub(super) fn renames<'a>(old: &Meaning<'a>, new: &Meaning<'a>, targets: &[Targe
         return Vec::new();
     }
     let mut most = Vec::new();
-    for target in targets.iter().chain(&Targets::default().main()) {
+    for target in targets.iter().chain(&Targets::default().all()) {
         let mut found = Vec::new();
         for (own, name) in argument_renames(old_arguments, target.dialect(Caution::Usual).argument_names()) {
             if let Some(twin) = name.and_then(|name| new_arguments.get(&name))

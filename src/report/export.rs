@@ -3,7 +3,7 @@
 use enum_map::EnumMap;
 use indexmap::IndexMap;
 
-use crate::convert::{Conversion, Export, Finding, Verdict};
+use crate::convert::{Caveat, Conversion, Export, Finding, Verdict};
 use crate::load::Tool;
 use crate::rule::Effect;
 
@@ -11,10 +11,7 @@ use crate::rule::Effect;
 #[derive(Default)]
 pub(crate) struct ExportSummary<'e> {
     pub by_verdict: EnumMap<Verdict, Vec<&'e Tool>>,
-    /// Those that strict mode rejected, and that are sent without it.
-    pub non_strict: Vec<&'e Tool>,
-    /// Those whose output schema could not be sent.
-    pub without_output_schema: Vec<&'e Tool>,
+    pub by_caveat: EnumMap<Caveat, Vec<&'e Tool>>,
     /// Each thing to undo in a call, with the tools that need it. A rename is thus never lost among the common steps.
     pub restore_steps: IndexMap<String, Vec<&'e Tool>>,
     /// How many tools need any of those steps.
@@ -28,11 +25,8 @@ impl<'e> ExportSummary<'e> {
         for conversion in &export.written {
             let tool = conversion.tool();
             summary.by_verdict[conversion.verdict()].push(tool);
-            if conversion.is_sent_non_strict() {
-                summary.non_strict.push(tool);
-            }
-            if conversion.loses_output_schema() {
-                summary.without_output_schema.push(tool);
+            for caveat in conversion.caveats() {
+                summary.by_caveat[caveat].push(tool);
             }
         }
         for (tool, steps) in export.restore_steps() {

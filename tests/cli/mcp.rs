@@ -57,6 +57,18 @@ fn convert_says_that_it_left_out_an_output_schema() {
         scratch.write("list.json", &json!({"tools": [listing(output)]}).to_string());
         let run = scratch.run("convert list.json --to mcp");
         assert_eq!((run.code, run.out.contains("outputSchema")), (0, !is_lost));
-        assert_eq!(run.err.contains("left out: the output schema of 1 tool (ids)"), is_lost, "{}", run.err);
+        assert_eq!(run.err.contains("1 tool (ids) sent without an output schema"), is_lost, "{}", run.err);
     }
+}
+
+#[test]
+fn convert_says_what_else_its_verdict_does_not_show() {
+    let scratch = Scratch::new();
+    let schema =
+        json!({"type": "object", "properties": {"id": {"type": "integer", "enum": [1_234_567_890_123_456_789_u64]}}});
+    let tool = json!({"name": "drop", "inputSchema": schema, "annotations": {"destructiveHint": "true"}});
+    scratch.write("list.json", &json!({"tools": [tool]}).to_string());
+    let said = scratch.run("convert list.json --to claude-code").err;
+    assert!(said.contains("1 tool (drop) sent without a malformed field"), "{said}");
+    assert!(said.contains("1 tool (drop) sent with a part that a client still damages"), "{said}");
 }

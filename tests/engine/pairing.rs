@@ -175,3 +175,15 @@ fn an_interactions_request_is_not_judged_by_the_responses_api() {
         assert_eq!(newly_refused(beside), ["openai-responses"]);
     }
 }
+
+#[test]
+fn what_any_target_renames_is_known_again() {
+    let schema = json!({"type": "object", "properties": {"required": {"type": "boolean"}}});
+    let old = catalog(&["_x", "1.find things", "检索"].map(|name| json!({"name": name, "inputSchema": schema})).into());
+    for target in Targets::default().all() {
+        let export = toolprism::Converter::new(&old, &target).export(&Default::default()).unwrap();
+        let comparisons = compare(&old, &Catalog::from_bytes("new", &export.json).unwrap(), &[]);
+        let verdicts: Vec<_> = comparisons.iter().map(|one| one.verdict).collect();
+        assert_eq!(verdicts, [Outcome::Exact; 3], "{target:?}");
+    }
+}

@@ -412,3 +412,11 @@ fn an_enum_of_strings_on_another_type_is_lowered_whether_or_not_anything_else_is
         assert_eq!(sent["properties"]["value"].get("enum"), None, "{schema}");
     }
 }
+
+#[test]
+fn a_finding_names_the_strict_mode_that_a_tool_asked_for() {
+    let schema = with_value(json!({"type": "number", "multipleOf": 5}));
+    let strict = catalog(&json!({"name": "a", "input_schema": schema, "strict": true}));
+    let findings = Converter::new(&strict, &Target::named("anthropic").unwrap()).convert(0).unwrap().findings();
+    assert!(findings.iter().any(|finding| finding.message.starts_with("Anthropic strict refuses `multipleOf`")));
+}

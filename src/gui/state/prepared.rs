@@ -46,8 +46,7 @@ impl Prepared {
     pub fn written(target: Target, export: Export, command: Result<String, NoCommand>) -> Self {
         let summary = ExportSummary::of(&export);
         let mut remarks = vec![totals(&export, &summary)];
-        remarks.extend(sent(&summary.non_strict, "non-strict"));
-        remarks.extend(sent(&summary.without_output_schema, "without an output schema"));
+        remarks.extend(summary.by_caveat.iter().filter_map(|(caveat, tools)| sent(tools, caveat.how_sent())));
         remarks.extend(what_to_restore(&summary));
         remarks.extend(name_each(summary.left_out.into_iter(), Sign::Unknown, "is left out"));
         remarks.extend(export.request_findings.iter().map(about_request));

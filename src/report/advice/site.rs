@@ -153,6 +153,6 @@ fn note_behind<'a>(conversion: &'a Conversion, finding: &Finding) -> Option<&'a 
     if let [only] = alike[..] {
         return Some(only);
     }
-    let provider = conversion.target().provider_title();
+    let provider = conversion.provider_title();
     alike.iter().find(|note| note.message(provider) == finding.message).or(alike.first()).copied()
 }
