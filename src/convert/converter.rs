@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, Need};
@@ -29,8 +30,8 @@ struct Shared {
     roster: Option<Roster>,
     /// The positions of the tools with which a route's client loses their server.
     fatal_tools: OnceLock<Vec<usize>>,
-    /// Positions by the name that each tool is sent as.
-    positions: OnceLock<FxHashMap<Box<str>, usize>>,
+    /// Positions by the name that each tool is sent as. The members of different namespaces can share one.
+    positions: OnceLock<FxHashMap<Box<str>, Vec<usize>>>,
     /// By position; `None` for a rejected tool.
     plans: OnceLock<Vec<OnceLock<Option<Box<ToolPlan>>>>>,
 }
@@ -91,23 +92,44 @@ impl Converter {
     }
 
     /// Converts the tool that a model's call names, or else the one that has this name in the input.
+    /// A name that several namespaces share finds none; `namespace.name` does.
     pub fn find(&self, name: &str) -> Option<Conversion> {
-        self.convert(self.position(name)?)
+        self.convert(self.position(name).ok()?)
     }
 
-    pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        let positions = self.0.positions.get_or_init(|| {
-            let mut positions = FxHashMap::default();
+    /// Fails with the namespaces that share the name, or with none where no tool has it.
+    pub(crate) fn position(&self, name: &str) -> Result<usize, Vec<&str>> {
+        let tools = self.catalog().tools();
+        let as_written: Vec<_>;
+        let candidates = match self.positions().get(name) {
+            Some(sent) => sent,
+            None => {
+                as_written = (0..tools.len()).filter(|index| tools[*index].is_called(name)).collect();
+                &as_written
+            }
+        };
+        let mut namespaces = IndexSet::new();
+        for &index in candidates {
+            match tools[index].namespace() {
+                Some(namespace) => namespaces.insert(namespace),
+                None => return Ok(index),
+            };
+        }
+        if namespaces.len() == 1 { Ok(candidates[0]) } else { Err(namespaces.into_iter().collect()) }
+    }
+
+    fn positions(&self) -> &FxHashMap<Box<str>, Vec<usize>> {
+        self.0.positions.get_or_init(|| {
+            let mut positions: FxHashMap<Box<str>, Vec<usize>> = FxHashMap::default();
             for (index, tool) in self.catalog().tools().iter().enumerate() {
                 let sent_as = match self.roster() {
                     Some(roster) => roster.sent_name(index).unwrap_or(tool.name()),
                     None => self.0.new_names.get(&index).map_or(tool.name(), |new| &new.name),
                 };
-                positions.entry(sent_as.into()).or_insert(index);
+                positions.entry(sent_as.into()).or_default().push(index);
             }
             positions
-        });
-        positions.get(name).copied().or_else(|| self.catalog().position(name))
+        })
     }
 
     /// The plan of the tool at `index`, which is kept once `make` has given it.

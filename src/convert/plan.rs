@@ -150,7 +150,8 @@ impl ToolPlan {
     pub(super) fn in_words(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if self.name != self.sent_as {
-            sentences.push(format!("call `{}` when the model calls `{}`", self.name, self.sent_as));
+            let of_namespace = self.namespace.as_ref().map(|own| format!(" of `{own}`")).unwrap_or_default();
+            sentences.push(format!("call `{}`{of_namespace} when the model calls `{}`", self.name, self.sent_as));
         }
         for (sent, own) in &self.rename {
             sentences.push(format!("rename `{sent}` back to `{own}`"));

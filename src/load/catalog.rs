@@ -71,9 +71,10 @@ impl Catalog {
     }
 
     /// The position of the first tool with this name, which may be given as `prefix.name` or `prefix__name`,
-    /// behind its namespace or its server.
+    /// behind its namespace or its server. A tool outside any namespace comes before the members of one.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.tools.iter().position(|tool| tool.is_called(name))
+        let outside = self.tools.iter().position(|tool| tool.namespace().is_none() && tool.is_called(name));
+        outside.or_else(|| self.tools.iter().position(|tool| tool.is_called(name)))
     }
 
     /// Only the tools at these positions.

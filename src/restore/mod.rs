@@ -29,6 +29,9 @@ pub enum RestoreError {
     /// The model called a name that was not declared.
     #[error("no tool is called `{0}`")]
     UnknownTool(String),
+    /// Several namespaces have a tool of this name. It holds their names for it, as `namespace.name`.
+    #[error("several namespaces have this tool; say which: {}", .0.join(", "))]
+    SharedName(Vec<String>),
     /// An answer was given, and nothing says what form it has.
     #[error("the catalog has no response schema")]
     NoResponse,
@@ -88,10 +91,18 @@ impl ToolPlan {
 impl Converter {
     /// Turns the model's call of `name` back into the tool's own terms, by the plan that is kept for each tool.
     pub fn restore(&self, name: &str, arguments: &Value) -> Result<Call, RestoreError> {
-        let index = self.position(name).ok_or_else(|| RestoreError::UnknownTool(name.to_owned()))?;
+        let index = self.called(name)?;
         let tool = &self.catalog().tools()[index];
         let plan = self.plan_or(index, || self.convert_in(&Bump::new(), index).plan(tool));
         Ok(Call { tool: tool.clone(), arguments: plan.ok_or(RestoreError::Rejected)?.restore(arguments)? })
+    }
+
+    /// The position of the tool that a call names.
+    pub(crate) fn called(&self, name: &str) -> Result<usize, RestoreError> {
+        self.position(name).map_err(|namespaces| match namespaces[..] {
+            [] => RestoreError::UnknownTool(name.to_owned()),
+            _ => RestoreError::SharedName(namespaces.iter().map(|namespace| format!("{namespace}.{name}")).collect()),
+        })
     }
 
     /// Turns the model's answer back into the terms of the catalog's first response schema.

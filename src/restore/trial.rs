@@ -8,6 +8,7 @@ use super::RestoreError;
 use super::apply::Translator;
 use crate::convert::Conversion;
 use crate::json::{Json, Kind};
+use crate::load::ToolKind;
 use crate::meaning::{Meaning, Mismatch, Prepared, Workspace};
 use crate::schema::{Budget, Types};
 
@@ -51,6 +52,16 @@ pub enum Side {
 }
 
 impl Trial {
+    fn of_free_text(input: &Value) -> Self {
+        let fits = Some(input.is_string());
+        let mut trial =
+            Self { fits_declaration: fits, restored: Some(input.clone()), fits_tool: fits, errors: Vec::new() };
+        if !input.is_string() {
+            trial.fail(Side::Declaration, "a custom tool takes one string");
+        }
+        trial
+    }
+
     fn fail(&mut self, against: Side, message: impl ToString) {
         self.errors.push(CallError { against, pointer: String::new(), message: message.to_string() });
     }
@@ -80,8 +91,16 @@ impl Trial {
 }
 
 impl Conversion {
+    /// Whether it is a custom tool, and is sent as one.
+    fn takes_free_text(&self) -> bool {
+        self.tool().kind() == ToolKind::Custom && self.converted().is_sent && self.target().profile().wire.native_tools
+    }
+
     /// A small call with the required arguments, as the model would send it.
     pub fn example_call(&self) -> Value {
+        if self.takes_free_text() {
+            return "".into();
+        }
         let (arena, tool) = (Bump::new(), self.tool().definition());
         let budget = Budget::new(&arena, tool.prepared.normal.input.size());
         let work = Workspace { arena: &arena, budget: &budget, role: tool.role(), largest_sample: LARGEST_EXAMPLE };
@@ -91,6 +110,9 @@ impl Conversion {
 
     /// Tries a call as the model would send it.
     pub fn try_call(&self, arguments: &Value) -> Trial {
+        if self.takes_free_text() {
+            return Trial::of_free_text(arguments);
+        }
         let (arena, tool) = (Bump::new(), self.tool().definition());
         let call = Json::from_value(&arena, arguments);
         // Each side has a budget of its own, so that a costly declaration does not leave the tool unchecked.

@@ -71,3 +71,45 @@ fn a_tool_is_planned_once() {
     let [first, second] = [(); 2].map(|()| converter.find("ticket_update").unwrap());
     assert!(std::ptr::eq(first.restore_plan().unwrap(), second.restore_plan().unwrap()));
 }
+
+fn in_namespace(name: &str) -> Value {
+    let find = json!({"type": "function", "name": "find", "parameters": {"type": "object", "properties": {}}});
+    json!({"type": "namespace", "name": name, "description": "Never delete.", "tools": [find]})
+}
+
+#[test]
+fn a_name_that_namespaces_share_is_not_taken_for_the_first_of_them() {
+    for target in ["openai-responses", "openai"] {
+        let converter =
+            |tools: Value| Converter::new(&catalog(&json!({"tools": tools})), &Target::named(target).unwrap());
+        let namespace_of = |converter: &Converter, name| {
+            converter.restore(name, &json!({})).map(|call| call.tool.namespace().map(str::to_owned))
+        };
+        let shared = converter(json!([in_namespace("crm"), in_namespace("hr")]));
+        let choices = vec!["crm.find".to_owned(), "hr.find".to_owned()];
+        assert_eq!(namespace_of(&shared, "find"), Err(RestoreError::SharedName(choices)));
+        assert_eq!(namespace_of(&shared, "hr.find"), Ok(Some("hr".to_owned())));
+        let with_own = converter(json!([in_namespace("crm"), in_namespace("hr")["tools"][0]]));
+        assert_eq!(namespace_of(&with_own, "find"), Ok(None));
+    }
+}
+
+#[test]
+fn a_namespaces_description_is_not_lost_without_a_finding() {
+    for (namespace, target, is_lost) in
+        [("crm", "openai", true), ("crm.v2", "openai-responses", true), ("crm", "openai-responses", false)]
+    {
+        let converter = Converter::new(&catalog(&in_namespace(namespace)), &Target::named(target).unwrap());
+        let findings = converter.convert(0).unwrap().findings();
+        assert_eq!(findings.iter().any(|finding| finding.message.contains("description")), is_lost, "{target}");
+    }
+}
+
+#[test]
+fn a_custom_tool_is_called_with_a_string_where_it_stays_one() {
+    let custom = catalog(&json!({"tools": [{"type": "custom", "name": "sql", "description": "Runs a query"}]}));
+    let conversion = Converter::new(&custom, &Target::named("openai-responses").unwrap()).convert(0).unwrap();
+    let fits = |call: Value| conversion.try_call(&call).fits_tool;
+    assert_eq!([fits(json!("select 1")), fits(conversion.example_call())], [Some(true); 2]);
+    assert_eq!(fits(json!({"input": "select 1"})), Some(false));
+}

@@ -13,7 +13,7 @@ use super::{Outcome, input};
 use crate::report::wording::VERIFIED;
 use crate::report::{Explanation, Summary};
 use crate::text::{left_aligned, printable};
-use crate::{Conversion, Converter, MAX_BYTES, Rule, Side, Target, Targets, ToolKind, Trial};
+use crate::{Conversion, Converter, MAX_BYTES, RestoreError, Rule, Side, Target, Targets, ToolKind, Trial};
 
 pub use locate::locate;
 
@@ -54,12 +54,12 @@ pub fn call(args: &CallArgs, targets: &Targets) -> Result<Outcome> {
 
 fn named(converter: &Converter, name: &str) -> Result<Conversion> {
     input::ensure_one_server(converter.catalog(), name)?;
-    let found = converter.find(name);
-    if found.is_none() {
+    let called = converter.called(name);
+    if matches!(called, Err(RestoreError::UnknownTool(_))) {
         // This fails with the nearest name.
         input::chosen(converter.catalog(), &[name.to_owned()])?;
     }
-    found.context("no such tool")
+    converter.convert(called?).context("no such tool")
 }
 
 /// The only response schema, which no answer names, or else the only tool.

@@ -1,5 +1,6 @@
 use bumpalo::Bump;
 
+use super::field_dropped;
 use super::prelude::*;
 use crate::target::{Dialect, NameRule};
 
@@ -20,11 +21,18 @@ pub(super) const HOOKS: &[Hook] = &[Hook::Tool(note)];
 
 /// Names are handed out for the whole catalog, and namespaces are written around their members; this tells the user.
 fn note(draft: &mut Draft<'_>) {
-    let Some(namespace) = draft.tool.namespace.filter(|_| draft.profile.wire.native_tools) else { return };
+    let Some(namespace) = draft.tool.namespace else { return };
     let (name, at) = (draft.tool.namespace_name().unwrap_or_default(), draft.tool.name_at);
+    if !draft.profile.wire.native_tools {
+        if !lacks_description(namespace) {
+            draft.notes.add(&field_dropped::RULE, at, Effect::None, &draft.profile.envelope, "namespace.description");
+        }
+        return;
+    }
     let against_name = NameRule::broken_by(draft.dialect.namespace_names(), name).unwrap_or(Claim::NONE);
     if let Some(claim) = draft.notes.objection(against_name, at, "") {
-        draft.notes.add(&RULE, at, Effect::None, claim, "the tool is sent outside it");
+        let outcome = format!("the tool is sent outside `{name}`, and without that namespace's description");
+        draft.notes.add(&RULE, at, Effect::None, claim, draft.arena.alloc_str(&outcome));
     } else if lacks_description(namespace)
         && let Some(claim) = draft.notes.objection(draft.dialect.shape(Shape::NoNamespaceDescription), at, "")
     {
