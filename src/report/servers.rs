@@ -6,7 +6,7 @@ use super::Report;
 use crate::text::{clipped, grouped};
 
 /// The headings over a row of [`Report::servers`].
-pub(crate) const SERVER_HEADINGS: [&str; 4] = ["server", "tools", "failing", "names"];
+pub(crate) const SERVER_HEADINGS: [&str; 4] = ["server", "tools", "failing", "tool names"];
 /// Characters of the names of one server's tools: about a line.
 const LONGEST_NAMES: usize = 100;
 

@@ -61,7 +61,13 @@ pub fn lines(entries: &[Entry], room: Option<usize>, targets: usize) -> Vec<Stri
         if position == failing && failing > 0 {
             own.push(paint(style::BOLD, PASSING));
         }
-        own.extend(short(entry, targets));
+        let in_short = short(entry, targets);
+        // Two rules can act on one cause, and then their short lines read alike.
+        if position > in_full && in_short == short(&entries[position - 1], targets) {
+            lines.extend(own);
+            continue;
+        }
+        own.extend(in_short);
         let is_last = position + 1 == entries.len();
         let is_past_the_few = is_brief && position >= failing.max(in_full) + MOST_PASSING && !is_last;
         if is_past_the_few || lines.len() + own.len() + usize::from(!is_last) > room {

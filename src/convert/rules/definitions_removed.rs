@@ -2,7 +2,7 @@ use super::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: "definitions-removed",
-    label: "not needed",
+    label: "definitions removed",
     did: "`{}` is no longer needed",
     what: "Removes definitions once their uses are inlined, and unused ones that the target would refuse.",
     why: "They add nothing to the meaning.",

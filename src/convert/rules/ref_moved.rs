@@ -150,6 +150,7 @@ fn move_targets<'a>(lowering: &mut Lowering<'a>, root: &mut Node<'a>) {
 /// The last step of the reference's text.
 fn name_for(link: &Link<'_>) -> String {
     let last = link.text().rsplit(['/', '#']).next().unwrap_or_default();
+    let last = percent_decode_str(last).decode_utf8_lossy().replace("~1", "").replace("~0", "");
     let name: String = last.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(LONGEST_NEW_NAME).collect();
     if name.is_empty() { "Shared".to_owned() } else { name }
 }

@@ -40,6 +40,8 @@ pub(super) enum Fact {
     AtDescription,
     /// The finding is about the output schema as a whole.
     AtOutput,
+    /// The finding is somewhere in the output schema.
+    InOutput,
     /// The tool has no object as its schema.
     LacksSchema,
     Root,
@@ -150,6 +152,7 @@ impl Site<'_> {
 
             Fact::AtName => self.part == Part::Name,
             Fact::AtDescription => self.part == Part::Description,
+            Fact::InOutput => self.part == Part::Output,
             Fact::AtOutput => self.part == Part::Output && self.way.is_empty() && self.member.is_none(),
             Fact::LacksSchema => !tool.definition().schema.is_some_and(Json::is_object),
             Fact::Root => self.is_root(),
