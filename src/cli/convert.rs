@@ -13,7 +13,7 @@ use crate::live::Concern;
 use crate::report::export::{ExportSummary, Omission};
 use crate::report::wording;
 use crate::text::printable;
-use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Target, Targets, Tool, Verdict, save};
+use crate::{Blocked, Conversion, Converter, Export, ExportOptions, Targets, Tool, Verdict, save};
 
 /// Tools that one line names. The others are counted.
 const MOST_NAMED: usize = 8;
@@ -51,7 +51,7 @@ pub fn run(args: &ConvertArgs, targets: &Targets, profiles: &[PathBuf]) -> Resul
     if let Some(path) = &args.restore_plan {
         write_json(Some(path), format!("{:#}\n", serde_json::to_value(export.restore_plan())?).as_bytes())?;
     }
-    say_summary(&export, &target, args.restore_plan.as_deref());
+    say_summary(&export, args.restore_plan.as_deref());
     // The program ends here, and freeing thousands of trees one by one would only delay that.
     std::mem::forget((export, catalog));
     Ok(Outcome::Clean)
@@ -96,7 +96,7 @@ fn ways_out(conversion: &Conversion) -> Vec<String> {
     ways
 }
 
-fn say_summary(export: &Export, target: &Target, plan: Option<&Path>) {
+fn say_summary(export: &Export, plan: Option<&Path>) {
     let summary = ExportSummary::of(export);
     for omission in &summary.left_out {
         say(style::CHANGED, "left out", &reason(omission));
@@ -114,7 +114,7 @@ fn say_summary(export: &Export, target: &Target, plan: Option<&Path>) {
         if caveat == Caveat::NonStrict {
             say(style::CHANGED, how, &tools);
         } else {
-            say(style::CHANGED, "warning", &format!("{tools} sent {how}; `check --to {}` shows why", target.id()));
+            say(style::CHANGED, "warning", &format!("{tools} sent {how}; `check` shows why"));
         }
     }
     if summary.needs_restore > 0 {

@@ -72,3 +72,15 @@ fn convert_says_what_else_its_verdict_does_not_show() {
     assert!(said.contains("1 tool (drop) sent without a malformed field"), "{said}");
     assert!(said.contains("1 tool (drop) sent with a part that a client still damages"), "{said}");
 }
+
+#[test]
+fn an_output_schema_gets_its_own_advice_and_no_line_twice() {
+    let scratch = Scratch::new();
+    let pair = json!({"type": "array", "items": [{"type": "string"}], "additionalItems": false});
+    let output = json!({"$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "properties": {"any": true, "pair": pair}});
+    let tool = json!({"name": "get", "inputSchema": {"type": "object"}, "outputSchema": output});
+    scratch.write("list.json", &json!({"tools": [tool]}).to_string());
+    let report = scratch.run("check list.json --to mcp").out;
+    assert!(report.contains("Write `{}` in place of `true`"), "{report}");
+    assert_eq!(report.matches("may not take a list as `items`").count(), 1, "{report}");
+}

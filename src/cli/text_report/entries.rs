@@ -1,5 +1,7 @@
 //! The problems of an answer, in as much detail as there is room for.
 
+use rustc_hash::FxHashSet;
+
 use crate::cli::style::{self, paint};
 use crate::report::advice::Advice;
 use crate::report::{Entry, Mark};
@@ -52,6 +54,7 @@ pub fn lines(entries: &[Entry], room: Option<usize>, targets: usize) -> Vec<Stri
         in_full += 1;
     }
 
+    let mut said_in_short = FxHashSet::default();
     for (position, entry) in entries.iter().enumerate().skip(in_full) {
         let mut own = Vec::new();
         let follows_heading = failing == 0 && position == 0;
@@ -63,7 +66,7 @@ pub fn lines(entries: &[Entry], room: Option<usize>, targets: usize) -> Vec<Stri
         }
         let in_short = short(entry, targets);
         // Two rules can act on one cause, and then their short lines read alike.
-        if position > in_full && in_short == short(&entries[position - 1], targets) {
+        if !said_in_short.insert(in_short.clone()) {
             lines.extend(own);
             continue;
         }
