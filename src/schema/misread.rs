@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::vocabulary::{COMBINATORS, DEFINITIONS};
+use super::vocabulary::{COMBINATORS, DEFINITIONS, SIDE_NOTES};
 use super::{References, Types, walk};
 use crate::json::Keyword::*;
 use crate::json::{Json, Kind, Lookup, Origin};
@@ -15,6 +15,18 @@ impl<'a> References<'a> {
     pub fn seem_endless(&self, root: Json<'a>) -> bool {
         let ending = self.schemas_that_end(root);
         !ending.contains(&root.at.input()) && self.has_reference_outside(&ending, root)
+    }
+
+    /// Whether an annotation beside a reference is also on its target, or on one of that target's branches.
+    pub fn repeat_an_annotation(&self, root: Json<'a>) -> bool {
+        let mut found = false;
+        walk::each_schema(root, &mut |schema| {
+            let Some(target) = self.target_of(schema).filter(|_| schema.has_any(SIDE_NOTES)) else { return };
+            let target = self.follow(target);
+            let repeats = |below: &Json| schema.among(SIDE_NOTES).any(|own| below.member(own.key).is_some());
+            found = found || repeats(&target) || target.list(AnyOf).iter().any(repeats);
+        });
+        found
     }
 
     /// Among the root and the targets.

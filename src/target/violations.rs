@@ -68,7 +68,11 @@ impl Dialect {
             return Some(Shape::ReferenceInCondition);
         }
         let barred = self.barred.shapes
-            & (Shape::BrokenReference | Shape::Recursion | Shape::EndlessRecursion | Shape::SeeminglyEndless);
+            & (Shape::BrokenReference
+                | Shape::Recursion
+                | Shape::EndlessRecursion
+                | Shape::SeeminglyEndless
+                | Shape::RepeatedAnnotation);
         if barred.is_empty() {
             return None;
         }
@@ -78,6 +82,7 @@ impl Dialect {
         barred.iter().find(|shape| match shape {
             Shape::BrokenReference => references.links().iter().any(|link| link.target.is_err()),
             Shape::Recursion => references.cycle(Cycle::Any).is_some(),
+            Shape::RepeatedAnnotation => references.repeat_an_annotation(root),
             Shape::SeeminglyEndless => references.seem_endless(root),
             _ => references.cycle(Cycle::Endless).is_some(),
         })

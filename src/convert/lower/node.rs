@@ -120,7 +120,6 @@ impl<'a> Lowering<'a> {
         let (checkpoint, before) = (self.notes.checkpoint(), node);
         self.prepare_node(&mut node, place);
         self.lower_keywords(&mut node, place);
-        self.lower_repeated_annotations(&mut node, place);
         self.lower_misread_annotations(&mut node, place);
         self.lower_values(&mut node, place);
         for rule in &self.stages.complete {
@@ -129,6 +128,8 @@ impl<'a> Lowering<'a> {
         if self.lower_children(&mut node, place).is_err() {
             return Round::Finished(never(node.at));
         }
+        // Merging inside a branch can bring an annotation up to it.
+        self.lower_repeated_annotations(&mut node, place);
         if node.has_any(UNEVALUATED) && self.changed_since(checkpoint, before.json()).is_some() {
             // Describing the lowered form would quote its descriptions again at every level.
             for written in before.json().among(UNEVALUATED & node.keywords()) {

@@ -35,7 +35,8 @@ fn inline_where_needed<'a>(lowering: &mut Lowering<'a>, root: Json<'a>) -> Json<
 
 /// The claim, among those that an output still breaks, that a pass without any references would meet.
 pub(crate) fn mends_one_of<'a>(lowering: &Lowering<'a>, violations: &[Violation<'a>]) -> Option<&'a Claim> {
-    let mended = Shape::SlashInDefinition | Shape::SeeminglyEndless | Shape::ReferenceInCondition;
+    let mended =
+        Shape::SlashInDefinition | Shape::SeeminglyEndless | Shape::ReferenceInCondition | Shape::RepeatedAnnotation;
     let is_mended = |claim: &&Claim| matches!(claim.subject, Subject::Shape(shape) if mended.contains(shape));
     if lowering.references == ReferenceUse::Inlined {
         return None;

@@ -334,6 +334,15 @@ fn moonshot_gets_no_default_beside_a_reference_to_branches_that_have_one() {
 }
 
 #[test]
+fn a_default_that_only_merging_repeats_does_not_reach_moonshot() {
+    let merged = json!({"allOf": [{"type": "string", "default": "a"}, {"minLength": 1}]});
+    let either = json!({"anyOf": [merged, {"type": "integer"}]});
+    let schema = with_definitions(json!({"$ref": "#/$defs/Either", "default": 1}), json!({"Either": either}));
+    let sent = sent_whole("moonshot", &schema, Refused, Exact).to_string();
+    assert_eq!(sent.matches(r#""default":"#).count(), 1, "{sent}");
+}
+
+#[test]
 fn moonshot_gets_no_name_that_its_paths_cannot_hold() {
     for (name, new_name) in [("", "1"), ("Page{T}", "Page_T_")] {
         let schema = with_definitions(reference(name), json!({name: {"type": "string"}}));
