@@ -337,3 +337,21 @@ fn a_recursive_root_is_not_told_to_end_where_the_target_takes_recursion() {
     let conversion = on("openai", json!({"$defs": {"Node": node}, "$ref": "#/$defs/Node"}));
     assert_eq!(Advice::for_finding(&conversion, &conversion.findings()[0]).unwrap().id, "root-reference");
 }
+
+#[test]
+fn an_answer_of_any_object_is_not_closed_to_the_empty_one() {
+    let on = |schema: Value, target| {
+        Converter::new(&crate::response(&schema), &Target::named(target).unwrap()).convert(0).unwrap()
+    };
+    for target in ["anthropic", "openai-strict"] {
+        assert!(crate::rules(&on(json!({"type": "object"}), target)).contains(&"free-form"), "{target}");
+        let empty = json!({"type": "object", "properties": {}, "additionalProperties": false});
+        assert_eq!(on(empty, target).verdict(), Verdict::Exact, "{target}");
+    }
+    let by_pattern =
+        on(json!({"patternProperties": {"^a": {"type": "string"}}, "additionalProperties": false}), "anthropic");
+    assert_eq!(
+        (by_pattern.verdict(), by_pattern.try_call(&json!({"a": "b"})).fits_declaration),
+        (Verdict::Looser, Some(true))
+    );
+}

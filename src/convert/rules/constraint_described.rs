@@ -35,11 +35,13 @@ fn last_resort<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, barred: Bar
 
 /// Describes a keyword, with those that would mean something else without it.
 pub(crate) fn describe<'a>(lowering: &mut Lowering<'a>, node: &mut Node<'a>, member: Member<'a>, claim: &'a Claim) {
+    // Only a node with a type is closed, and the rule that closes it answers for its other keys.
+    let stays_closed = lowering.dialect.objects == Objects::Closed && node.has(Type);
     let dependent = match member.keyword {
         If | Then | Else => CONDITION,
         Contains | MinContains => CONTAINS,
         PrefixItems => Items.into(),
-        PatternProperties | Properties if lowering.dialect.objects != Objects::Closed => AdditionalProperties.into(),
+        PatternProperties | Properties if !stays_closed => AdditionalProperties.into(),
         _ => Keywords::empty(),
     };
     node.describe(dependent | member.keyword);

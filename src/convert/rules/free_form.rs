@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::type_added;
+use crate::schema::Role;
 
 pub(crate) static RULE: Rule = Rule {
     id: "free-form",
@@ -24,8 +25,10 @@ fn reject_any_value<'a>(lowering: &mut Lowering<'a>, node: Node<'a>, place: Plac
 
 /// Rejects an object that would take nothing but `{}` once it is closed, and says whether it did.
 pub(super) fn reject_object<'a>(lowering: &mut Lowering<'a>, node: Node<'a>, place: Place) -> bool {
-    let takes_no_arguments =
-        place == Place::Root && !node.has_any(AdditionalProperties | PatternProperties | PropertyNames);
+    // A tool that lists no argument means to take none. An answer that lists no property means any object.
+    let takes_no_arguments = place == Place::Root
+        && lowering.role == Role::Arguments
+        && !node.has_any(AdditionalProperties | PatternProperties | PropertyNames);
     if !node.json().properties().is_empty() || takes_no_arguments || node.json().count_of(MaxProperties) == Some(0) {
         return false;
     }
