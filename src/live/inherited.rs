@@ -56,10 +56,23 @@ fn may_be_secret(name: &str, value: &str) -> bool {
         HARMLESS_NAMES.contains(&name) || HARMLESS_PREFIXES.iter().any(|start| name.starts_with(start));
     let is_switch = HARMLESS_VALUES.iter().any(|known| value.eq_ignore_ascii_case(known));
     let is_port = name.ends_with("PORT") && value.parse::<u16>().is_ok();
-    !(describes_session || is_switch || is_port || name.ends_with("_VERSION") || is_on_this_machine(Path::new(value)))
+    let is_version = name.ends_with("_VERSION") && value.split('.').all(|part| part.parse::<u16>().is_ok());
+    !(describes_session || is_switch || is_port || is_version || is_on_this_machine(Path::new(value)))
 }
 
 /// The path of a webhook is absolute too, but no folder of it is here.
 fn is_on_this_machine(path: &Path) -> bool {
     path.is_absolute() && path.ancestors().any(|folder| folder.parent().is_some() && folder.exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_be_secret;
+
+    #[test]
+    fn a_version_is_harmless_by_its_value_as_well_as_its_name() {
+        assert!(!may_be_secret("PYTHON_VERSION", "3.12.1"));
+        assert!(may_be_secret("VAULT_VERSION", "hunter2-abcdefgh"));
+        assert!(may_be_secret("VAULT_VERSION", "4815162342"));
+    }
 }
